@@ -1,0 +1,52 @@
+package io.sleepsync.store;
+
+/**
+ * A note that something may have changed.
+ *
+ * @param id the row's id as text; for {@link Kind#EMBEDDED}, the association's path, a colon and the id at its end
+ */
+public record Key(Kind kind, String id) {
+
+    public static final Key SCAN = new Key(Kind.SCAN, "");
+
+    /** Why a key was recorded. The codes are stored, also by triggers. */
+    public enum Kind {
+        INSERT('i'),
+        UPDATE('u'),
+        DELETE('d'),
+        /** A save that may not have changed anything. */
+        SAVE('s'),
+        /** No write of the row itself: the document is only to be compared. */
+        CHECK('c'),
+        /** A write of a row that documents embed. */
+        EMBEDDED('e'),
+        /** Unknown rows were written. */
+        SCAN('*');
+
+        private final char code;
+
+        Kind(char code) {
+            this.code = code;
+        }
+
+        public char code() {
+            return code;
+        }
+    }
+
+    private static final Kind[] KINDS = Kind.values();
+
+    String encoded() {
+        return kind.code + id;
+    }
+
+    /** A kind from a later version of the starter becomes a scan, which covers whatever it meant. */
+    static Key decode(String encoded) {
+        for (Kind kind : KINDS) {
+            if (kind.code == encoded.charAt(0)) {
+                return new Key(kind, encoded.substring(1));
+            }
+        }
+        return SCAN;
+    }
+}

@@ -1,0 +1,178 @@
+package io.sleepsync.store;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL: several statements share a round trip, and rows travel as arrays. Nothing outlives a transaction. */
+final class PostgresDialect implements Dialect {
+
+    /** A frozen or cut-off instance must not keep a feed's lock. */
+    private static final String TIME_LIMITS = "set local idle_in_transaction_session_timeout = '10s';"
+            + " set local statement_timeout = '30s'; set local tcp_user_timeout = '10s'";
+
+    private static final String BEGIN = "set transaction isolation level read committed; " + TIME_LIMITS;
+    private static final String BEGIN_SNAPSHOT = "set transaction isolation level repeatable read; " + TIME_LIMITS;
+
+    private static final String BEGIN_ROUND = BEGIN_SNAPSHOT + "; " + Feeds.LOCK + " returning " + Feeds.STATE
+            + "; delete from sleep_pending where ctid = any(array(select ctid from (select ctid,"
+            + " sum(key_count) over (order by id rows unbounded preceding) - key_count as earlier"
+            + " from sleep_pending where feed_id = ? order by id limit ?) a where earlier < ?))"
+            + " returning id, key_count, doc_keys";
+
+    private static final String INSERT_CHANGES =
+            "insert into sleep_change (feed_id, doc_id, part, seq, generation, deleted, digest, body)"
+                    + " select ?, i, p, s, g, d is null, d, b from (select unnest(?::text[]) i, unnest(?::text[]) p,"
+                    + " unnest(?::bigint[]) s, unnest(?::bigint[]) g, unnest(?::bytea[]) d, unnest(?::bytea[]) b) a";
+
+    private static final String REPLACE_CHANGES = INSERT_CHANGES
+            + " on conflict (feed_id, doc_id, part) do update set seq = excluded.seq, generation = excluded.generation,"
+            + " deleted = excluded.deleted, digest = excluded.digest, body = excluded.body";
+
+    @Override
+    public Restore isolate(Connection connection, boolean snapshot) {
+        return () -> {};
+    }
+
+    @Override
+    public void begin(Sql sql, boolean snapshot) {
+        sql.execute(snapshot ? BEGIN_SNAPSHOT : BEGIN);
+    }
+
+    @Override
+    public void allowLongStatements(Sql sql) {
+        sql.execute("set local statement_timeout = 0");
+    }
+
+    @Override
+    public RoundStart beginRound(Sql sql, int feedId, int maxKeys) {
+        return sql.run(
+                BEGIN_ROUND,
+                statement -> {
+                    FeedState state = Sql.rows(nextRows(statement, statement.execute()), Feeds::readState)
+                            .get(0);
+                    List<PendingRow> pending = Sql.rows(
+                            nextRows(statement, statement.getMoreResults()),
+                            row -> new PendingRow(row.getLong(1), feedId, row.getInt(2), row.getString(3)));
+                    pending.sort(Comparator.comparingLong(PendingRow::id));
+                    return new RoundStart(state, pending);
+                },
+                feedId,
+                feedId,
+                maxKeys,
+                maxKeys);
+    }
+
+    /** Skips the results of statements that return no rows. */
+    private static ResultSet nextRows(PreparedStatement statement, boolean atRows) throws SQLException {
+        boolean found = atRows;
+        while (!found && statement.getUpdateCount() != -1) {
+            found = statement.getMoreResults();
+        }
+        return statement.getResultSet();
+    }
+
+    @Override
+    public void beginReadOnly(Sql sql) {
+        sql.execute("savepoint sleep_load; set local transaction_read_only = on");
+    }
+
+    @Override
+    public void endReadOnly(Sql sql) {
+        sql.execute("rollback to savepoint sleep_load; release savepoint sleep_load");
+    }
+
+    /** The offset keeps this one index probe per id, whatever the statistics say of a table that is growing fast. */
+    @Override
+    public String selectByIds(String columns) {
+        return "select " + columns + " from unnest(?::text[]) k(id) cross join lateral"
+                + " (select * from sleep_change where feed_id = ? and doc_id = k.id offset 0) c";
+    }
+
+    @Override
+    public void insertPending(Sql sql, List<PendingRow> rows, boolean commit) {
+        String end = commit ? "; commit" : "";
+        String insert = "insert into sleep_pending (feed_id, key_count, doc_keys) ";
+        if (rows.size() == 1) {
+            PendingRow row = rows.get(0);
+            sql.execute(insert + "values (?, ?, ?)" + end, row.feedId(), row.keyCount(), row.keys());
+        } else {
+            sql.execute(
+                    insert + "select unnest(?::bigint[]), unnest(?::bigint[]), unnest(?::text[])" + end,
+                    numbers(rows, PendingRow::feedId),
+                    numbers(rows, PendingRow::keyCount),
+                    texts(rows, PendingRow::keys));
+        }
+    }
+
+    @Override
+    public void writeChanges(Sql sql, int feedId, List<Version> added, List<Version> replaced, long head) {
+        List<String> statements = new ArrayList<>(List.of(Feeds.MOVE_HEAD));
+        List<Object> parameters = new ArrayList<>(List.of(head, feedId));
+        if (!added.isEmpty()) {
+            statements.add(INSERT_CHANGES);
+            Collections.addAll(parameters, columns(feedId, added));
+        }
+        if (!replaced.isEmpty()) {
+            statements.add(REPLACE_CHANGES);
+            Collections.addAll(parameters, columns(feedId, replaced));
+        }
+        sql.execute(String.join("; ", statements), parameters.toArray());
+    }
+
+    private static Object[] columns(int feedId, List<Version> rows) {
+        return new Object[] {
+            feedId,
+            texts(rows, Version::id),
+            texts(rows, Version::partition),
+            numbers(rows, Version::seq),
+            numbers(rows, Version::generation),
+            bytes(rows, Version::digest),
+            bytes(rows, Version::body)
+        };
+    }
+
+    @Override
+    public void writeJournal(Sql sql, int feedId, List<JournalEntry> entries) {
+        sql.execute(
+                "insert into sleep_journal (feed_id, seq, part, doc_id, generation, operation, effect, at_millis,"
+                        + " doc_before, doc_after) select ?, unnest(?::bigint[]), unnest(?::text[]), unnest(?::text[]),"
+                        + " unnest(?::bigint[]), unnest(?::bigint[]), unnest(?::bigint[]), unnest(?::bigint[]),"
+                        + " unnest(?::bytea[]), unnest(?::bytea[])",
+                feedId,
+                numbers(entries, JournalEntry::seq),
+                texts(entries, JournalEntry::partition),
+                texts(entries, JournalEntry::id),
+                numbers(entries, JournalEntry::generation),
+                numbers(entries, entry -> entry.operation().ordinal()),
+                numbers(entries, entry -> entry.effect().ordinal()),
+                numbers(entries, entry -> entry.at().toEpochMilli()),
+                bytes(entries, JournalEntry::before),
+                bytes(entries, JournalEntry::after));
+    }
+
+    @Override
+    public void vacuumPending(Sql sql) {
+        sql.execute("vacuum (skip_locked, index_cleanup on) sleep_pending");
+    }
+
+    private static <T> long[] numbers(List<T> rows, ToLongFunction<T> column) {
+        return rows.stream().mapToLong(column).toArray();
+    }
+
+    private static <T> String[] texts(List<T> rows, Function<T, String> column) {
+        return rows.stream().map(column).toArray(String[]::new);
+    }
+
+    private static <T> byte[][] bytes(List<T> rows, Function<T, byte @Nullable []> column) {
+        return rows.stream().map(column).toArray(byte[][]::new);
+    }
+}

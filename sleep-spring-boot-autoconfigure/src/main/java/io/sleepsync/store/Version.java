@@ -1,0 +1,17 @@
+package io.sleepsync.store;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A changelog row as the publisher sees it.
+ *
+ * @param digest identifies the content; null for a tombstone
+ * @param body the document, where the feed stores one and it was asked for
+ */
+public record Version(
+        String id, String partition, long seq, long generation, byte @Nullable [] digest, byte @Nullable [] body) {
+
+    public boolean deleted() {
+        return digest == null;
+    }
+}
