@@ -21,6 +21,7 @@
   <modules>
     <module>sleep-spring-boot-autoconfigure</module>
     <module>sleep-spring-boot-starter</module>
+    <module>sample-app</module>
   </modules>
 
   <properties>
@@ -33,6 +34,8 @@
     <embedded-postgres.version>2.2.2</embedded-postgres.version>
     <postgres-binaries.version>15.20.0</postgres-binaries.version>
     <error-prone.options>-XepDisableWarningsInGeneratedCode</error-prone.options>
+    <!-- The tests start hundreds of short-lived apps, for which the optimising compiler only costs time. -->
+    <test.jvm-options>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xms512m -Xmx2g</test.jvm-options>
   </properties>
 
   <dependencyManagement>
@@ -80,8 +83,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <!-- The tests start hundreds of short-lived apps, for which the optimising compiler only costs time. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xms512m -Xmx2g</argLine>
+            <argLine>${test.jvm-options}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>
@@ -171,6 +173,33 @@
                     <arg>-Xplugin:ErrorProne ${error-prone.options} -Xep:NullAway:OFF -Xep:UnusedVariable:OFF -Xep:UnusedMethod:OFF</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- Also runs the classes named *IT, which need programs from outside Maven. See .ci/run. -->
+    <profile>
+      <id>interop</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <argLine>${test.jvm-options}</argLine>
+              <includes>
+                <include>**/*IT.java</include>
+              </includes>
+              <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

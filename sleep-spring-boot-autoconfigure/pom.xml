@@ -203,6 +203,23 @@
           </annotationProcessorPaths>
         </configuration>
       </plugin>
+      <!-- The test kit, for the other modules. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>io/sleepsync/testing/**</include>
+                <include>logback-test.xml</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

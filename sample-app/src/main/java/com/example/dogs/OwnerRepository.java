@@ -1,0 +1,5 @@
+package com.example.dogs;
+
+import org.springframework.data.jpa.repository.JpaRepository;
+
+interface OwnerRepository extends JpaRepository<Owner, Long> {}
