@@ -1,0 +1,18 @@
+package io.sleepsync.follow;
+
+import io.sleepsync.store.Sql;
+
+/** What a {@link Target} needs to know of the follower that calls it. */
+public interface Delivery {
+
+    Halt halt();
+
+    /** Whether the source is being read again from its start, after the cursor was gone. */
+    boolean resyncing();
+
+    /**
+     * Stores the checkpoint in the target's own transaction, as its last statement. Throws if another instance has
+     * taken over, or a command has come, so that the transaction rolls back. Outside a batch it only makes that check.
+     */
+    void checkpoint(Sql sql);
+}

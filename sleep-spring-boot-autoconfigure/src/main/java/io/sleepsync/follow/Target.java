@@ -1,0 +1,30 @@
+package io.sleepsync.follow;
+
+import io.sleepsync.wire.RemoteFailure;
+import java.time.Duration;
+
+/** Where a follower's batches go. All calls come from the follower's own thread. */
+public interface Target<T> {
+
+    /**
+     * Takes a batch that has items. The checkpoint is stored on return, unless the target has done so in a transaction
+     * of its own. Any exception means back-off and another try; a {@link RemoteFailure} can ask for a longer pause.
+     */
+    void accept(Batch<T> batch, Delivery delivery) throws Exception;
+
+    /** Does the target's own work between batches, and returns how long the next call may wait. */
+    default Duration tend(Delivery delivery) throws Exception {
+        return Duration.ofDays(1);
+    }
+
+    /**
+     * The cursor is gone. Returns true if the target is now ready to be sent everything again, and false if the
+     * follower must stop until somebody replays it.
+     */
+    default boolean beginResync(Delivery delivery) {
+        return false;
+    }
+
+    /** Everything has been sent again. This is repeated if the follower stops during it. */
+    default void finishResync(Delivery delivery) throws Exception {}
+}

@@ -1,0 +1,95 @@
+package io.sleepsync.store;
+
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The documents that a follower's target refused, kept with their reason until it takes them or a later version. */
+public final class SetAside {
+
+    /**
+     * One refused change.
+     *
+     * @param rev its CouchDB revision; empty if the source gives none
+     * @param body null for a tombstone
+     */
+    @SuppressWarnings("ArrayRecordComponent")
+    public record Entry(
+            String id, String seq, String rev, byte @Nullable [] body, String reason, int attempts, long retryAt) {}
+
+    /** A refused document, as an operator sees it. */
+    public record Refusal(String id, String reason, int attempts) {}
+
+    private static final int CHUNK_BYTES = 4 << 20;
+
+    private final Database database;
+    private final String follower;
+
+    public SetAside(Database database, String follower) {
+        this.database = database;
+        this.follower = follower;
+    }
+
+    public long count() {
+        return database.read(sql -> sql.number("select count(*) from sleep_set_aside where follower = ?", follower));
+    }
+
+    public List<Refusal> refusals(int limit) {
+        return database.read(sql -> sql.list(
+                "select doc_id, reason, attempts from sleep_set_aside where follower = ?"
+                        + " order by follower, doc_id limit ?",
+                row -> new Refusal(row.getString(1), row.getString(2), row.getInt(3)),
+                follower,
+                limit));
+    }
+
+    /** When the next entry is due, in epoch milliseconds; 0 if there is no entry. */
+    public long nextRetry() {
+        return database.read(
+                sql -> sql.number("select min(retry_at) from sleep_set_aside where follower = ?", follower));
+    }
+
+    /** Some of the entries that are due by then, longest due first, and no more than a few megabytes. */
+    public List<Entry> due(long by, int limit) {
+        String columns = "doc_id, seq, rev, body, reason, attempts, retry_at";
+        String size = "coalesce(octet_length(body), 0)";
+        return database.read(sql -> sql.list(
+                "select " + columns + " from (select " + columns + ", sum(" + size + ") over (order by retry_at"
+                        + " rows unbounded preceding) - " + size + " as earlier from (select " + columns
+                        + " from sleep_set_aside where follower = ? and retry_at <= ? order by follower, retry_at"
+                        + " limit ?) a) b where earlier < " + CHUNK_BYTES,
+                row -> new Entry(
+                        row.getString(1),
+                        row.getString(2),
+                        row.getString(3),
+                        row.getBytes(4),
+                        row.getString(5),
+                        row.getInt(6),
+                        row.getLong(7)),
+                follower,
+                by,
+                limit));
+    }
+
+    /** Forgets what is kept for these ids, and keeps the entries. */
+    public void replace(Sql sql, Collection<String> ids, List<Entry> entries) {
+        if (!ids.isEmpty()) {
+            sql.update(
+                    "delete from sleep_set_aside where follower = ? and doc_id = any(?)",
+                    follower,
+                    ids.toArray(String[]::new));
+        }
+        sql.batch(
+                "insert into sleep_set_aside (follower, doc_id, seq, rev, body, reason, attempts, retry_at)"
+                        + " values (?, ?, ?, ?, ?, ?, ?, ?)",
+                entries.stream()
+                        .<@Nullable Object[]>map(e -> new @Nullable Object[] {
+                            follower, e.id(), e.seq(), e.rev(), e.body(), e.reason(), e.attempts(), e.retryAt()
+                        })
+                        .toList());
+    }
+
+    public void clear(Sql sql) {
+        sql.update("delete from sleep_set_aside where follower = ?", follower);
+    }
+}
