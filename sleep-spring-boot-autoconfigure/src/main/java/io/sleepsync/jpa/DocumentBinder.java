@@ -1,0 +1,84 @@
+package io.sleepsync.jpa;
+
+import jakarta.persistence.EntityManagerFactory;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.metamodel.mapping.EntityMappingType;
+import tools.jackson.databind.BeanDescription;
+import tools.jackson.databind.DeserializationConfig;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.deser.ValueDeserializerModifier;
+import tools.jackson.databind.introspect.BeanPropertyDefinition;
+import tools.jackson.databind.introspect.ClassIntrospector;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.module.SimpleModule;
+
+/**
+ * Binds a document to an entity, a record or a DTO, by the rules of the app's mapper. An association given as an id
+ * becomes a detached entity that holds only that id. Unknown fields are ignored.
+ */
+public final class DocumentBinder {
+
+    private final JsonMapper mapper;
+
+    public DocumentBinder(EntityManagerFactory factory, JsonMapper appMapper) {
+        Map<Class<?>, EntityMappingType> entities = new HashMap<>();
+        factory.unwrap(SessionFactoryImplementor.class)
+                .getMappingMetamodel()
+                .forEachEntityDescriptor(entity -> entities.put(entity.getMappedClass(), entity));
+        JsonMapper.Builder builder = appMapper.rebuild();
+        this.mapper = builder.annotationIntrospector(
+                        new BindingIntrospector(builder.annotationIntrospector(), entities.keySet()))
+                .addModule(new SimpleModule("sleep-binding").setDeserializerModifier(new StandIns(entities)))
+                .enable(MapperFeature.ALLOW_FINAL_FIELDS_AS_MUTATORS, MapperFeature.INFER_PROPERTY_MUTATORS)
+                .disable(
+                        DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
+                        DeserializationFeature.FAIL_ON_IGNORED_PROPERTIES,
+                        DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,
+                        DeserializationFeature.UNWRAP_ROOT_VALUE)
+                .build();
+    }
+
+    /** Throws Jackson's exception if the document does not fit the type. */
+    public <D> D bind(byte[] json, Class<D> type) {
+        return mapper.readValue(json, type);
+    }
+
+    /** The Java names of the properties that the mapper writes for this type, and that a document can so carry. */
+    Set<String> carried(Class<?> type) {
+        var config = mapper.serializationConfig();
+        ClassIntrospector introspector = config.classIntrospectorInstance().forOperation(config);
+        JavaType javaType = mapper.constructType(type);
+        BeanDescription bean =
+                introspector.introspectForSerialization(javaType, introspector.introspectClassAnnotations(javaType));
+        var ignorals = config.getDefaultPropertyIgnorals(type, bean.getClassInfo());
+        Set<String> ignored = ignorals == null ? Set.of() : ignorals.findIgnoredForSerialization();
+        return bean.findProperties().stream()
+                .filter(property -> property.couldSerialize() && !ignored.contains(property.getName()))
+                .map(BeanPropertyDefinition::getInternalName)
+                .collect(Collectors.toSet());
+    }
+
+    @SuppressWarnings("serial")
+    private static final class StandIns extends ValueDeserializerModifier {
+
+        private final Map<Class<?>, EntityMappingType> entities;
+
+        StandIns(Map<Class<?>, EntityMappingType> entities) {
+            this.entities = entities;
+        }
+
+        @Override
+        public ValueDeserializer<?> modifyDeserializer(
+                DeserializationConfig config, BeanDescription.Supplier bean, ValueDeserializer<?> deserializer) {
+            EntityMappingType entity = entities.get(bean.getBeanClass());
+            return entity == null ? deserializer : new ReferenceDeserializer(deserializer, entity, false);
+        }
+    }
+}

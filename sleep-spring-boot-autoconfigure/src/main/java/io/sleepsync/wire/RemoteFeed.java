@@ -1,0 +1,122 @@
+package io.sleepsync.wire;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sleepsync.CursorGoneException;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Reads another app's feed, or a CouchDB database, in pages of bounded size. */
+public final class RemoteFeed {
+
+    /** Twice the largest document that CouchDB takes by default. */
+    private static final int MAX_BYTES = 16 << 20;
+
+    private static final int FIRST_LIMIT = 1000;
+    private static final int SHRINK = 8;
+
+    private final Remote remote;
+    private final Duration timeout;
+
+    /** How many rows are likely to fit into one answer. */
+    private volatile int fitting = FIRST_LIMIT;
+
+    /** The time-out is for one answer, on top of any wait that was asked for. */
+    public RemoteFeed(Remote remote, Duration timeout) {
+        this.remote = remote;
+        this.timeout = timeout;
+    }
+
+    /** The peer at a feed's URL, which people also type with the {@code /_changes} at its end. */
+    public static Remote locate(String url, Map<String, String> headers) {
+        return new Remote(url.strip().replaceFirst("/_changes/*(?=$|\\?)", ""), headers);
+    }
+
+    /**
+     * Reads up to {@code limit} rows, and fewer if they are large.
+     *
+     * @param logId the log that gave {@code since}; empty if that is not known
+     * @param wait how long the peer may hold the request if it has no row
+     * @throws CursorGoneException on 410, or if the peer's log is another one
+     */
+    public FeedPage read(String since, String logId, int limit, boolean documents, Duration wait)
+            throws InterruptedException {
+        while (true) {
+            int asked = Math.min(limit, fitting);
+            String query = "/_changes?since=" + URLEncoder.encode(since, UTF_8) + "&limit=" + asked
+                    + (documents ? "&include_docs=true" : "")
+                    + (wait.isZero() ? "" : "&feed=longpoll&timeout=" + (wait.toMillis() + 1));
+            Reply reply = remote.send("GET", query, Map.of(), null, timeout.plus(wait), MAX_BYTES);
+            if (reply.status() == 410) {
+                throw new CursorGoneException(remote + " answered 410: " + reply.quote());
+            }
+            if (reply.orFail().truncated()) {
+                fitting = fewerThan(asked);
+                continue;
+            }
+            FeedPage page = FeedPage.of(remote, reply);
+            if (!logId.isEmpty() && !page.logId().isEmpty() && !logId.equals(page.logId()) && !since.equals("0")) {
+                throw new CursorGoneException(remote + " has been reset or replaced since it gave since=" + since
+                        + ". Read again from since=0 and remove what is not listed.");
+            }
+            if (page.documents().size() == fitting && reply.body().length < MAX_BYTES / SHRINK) {
+                fitting = 2 * asked;
+            }
+            return page;
+        }
+    }
+
+    /**
+     * The current revisions of the first of these rows, with their ancestry, from the feed's replication source. It
+     * gives as many as fit into one answer, in order.
+     */
+    public List<Document> withAncestry(List<Document> rows) throws InterruptedException {
+        String below = (remote.toString().matches(".*/_sync/db/*") ? "" : "/_sync/db") + "/_bulk_get?revs=true";
+        List<Document> asked = rows;
+        while (true) {
+            List<Map<String, String>> ids = asked.stream()
+                    .map(row -> Map.of("id", CouchDocuments.escape(row.id())))
+                    .toList();
+            byte[] request = JsonMapper.shared().writeValueAsBytes(Map.of("docs", ids));
+            Reply reply = remote.send("POST", below, Map.of(), request, timeout, MAX_BYTES);
+            if (!reply.orFail().truncated()) {
+                return revisions(asked, reply);
+            }
+            asked = asked.subList(0, fewerThan(asked.size()));
+        }
+    }
+
+    @Override
+    public String toString() {
+        return remote.toString();
+    }
+
+    private List<Document> revisions(List<Document> asked, Reply reply) {
+        List<Document> found = new ArrayList<>();
+        try (JsonParser json = JsonMapper.shared().createParser(reply.body())) {
+            for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
+                if (token == JsonToken.START_OBJECT && "ok".equals(json.currentName())) {
+                    Document row = asked.get(found.size());
+                    found.add(new Document(row.seq(), row.id(), row.deleted(), FeedPage.cutObject(json, reply.body())));
+                }
+            }
+        }
+        if (found.size() != asked.size()) {
+            throw new RemoteFailure(remote + " did not give every document that it had listed");
+        }
+        return found;
+    }
+
+    private int fewerThan(int rows) {
+        if (rows <= 1) {
+            throw new RemoteFailure(remote + " has a document of more than " + (MAX_BYTES >> 20) + " MB");
+        }
+        return Math.max(1, rows / SHRINK);
+    }
+}
