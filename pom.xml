@@ -113,6 +113,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
     <!-- Formatter, linter and null checker. On unless -Dquick is given. -->
     <profile>
       <id>checks</id>

@@ -1,0 +1,2 @@
+/** The entities of the measured apps. */
+package io.sleepsync.benchmarks.model;
