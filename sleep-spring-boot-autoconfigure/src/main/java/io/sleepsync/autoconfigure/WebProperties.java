@@ -1,0 +1,35 @@
+package io.sleepsync.autoconfigure;
+
+import java.time.Duration;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * How feeds are served over HTTP.
+ *
+ * @param readThreads Threads that read the database for feed clients, and so the most connections that they use.
+ * @param reauthorizeAfter How long a live answer to a logged-in user lasts. The client then reconnects, and its access
+ *     is checked again.
+ * @param revisionDepth How many missed updates of one document PouchDB and CouchDB can catch up on without a conflict.
+ * @param maxCheckpoints How many replication checkpoints each user may keep per feed. Anonymous callers count as one.
+ */
+@ConfigurationProperties("sleep.web")
+record WebProperties(
+        @DefaultValue("4") int readThreads,
+        @DefaultValue("10m") Duration reauthorizeAfter,
+        @DefaultValue("10000") int revisionDepth,
+        @DefaultValue("1000") int maxCheckpoints) {
+
+    WebProperties {
+        requirePositive("read-threads", readThreads);
+        requirePositive("reauthorize-after", reauthorizeAfter.toMillis());
+        requirePositive("revision-depth", revisionDepth);
+        requirePositive("max-checkpoints", maxCheckpoints);
+    }
+
+    private static void requirePositive(String name, long value) {
+        if (value <= 0) {
+            throw new IllegalArgumentException("sleep.web." + name + " must be above 0.");
+        }
+    }
+}

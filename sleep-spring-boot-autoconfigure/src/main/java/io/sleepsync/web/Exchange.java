@@ -1,0 +1,222 @@
+package io.sleepsync.web;
+
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+
+/**
+ * Carries one {@link Answer} to one client, and holds a thread only while there is something to write. Any thread may
+ * {@link #signal}, {@link #abort} or {@link #release} it; the other methods are for its answer.
+ */
+final class Exchange {
+
+    private final Exchanges all;
+    private final Executor executor;
+    private final HttpServletResponse response;
+    private final AtomicInteger signals = new AtomicInteger();
+    private final Queue<ByteBuffer> unsent = new ArrayDeque<>(2);
+
+    /** Keeps writes from a response that the container has taken back, and may have given to another request. */
+    private final ReentrantLock lock = new ReentrantLock();
+
+    private @Nullable Outlet outlet;
+    private @Nullable Answer answer;
+    private @Nullable Awaited<?> awaited;
+    private @Nullable Future<?> alarm;
+    private boolean started;
+    private boolean flushWanted;
+    private boolean ended;
+    private volatile boolean aborted;
+
+    private record Awaited<T>(CompletableFuture<T> future, Consumer<T> then) {
+        void deliver() {
+            then.accept(future.join());
+        }
+    }
+
+    Exchange(Exchanges all, Executor executor, HttpServletResponse response) {
+        this.all = all;
+        this.executor = executor;
+        this.response = response;
+    }
+
+    /** Under the lock, since an answer can cause a signal while it is being created. */
+    void open(Outlet outlet, Function<Exchange, Answer> answer) {
+        lock.lock();
+        try {
+            this.outlet = outlet;
+            this.answer = answer.apply(this);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** For the status and headers, until something is sent. */
+    HttpServletResponse response() {
+        return response;
+    }
+
+    void send(String text) {
+        send(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    void send(byte[] bytes) {
+        send(bytes, 0, bytes.length);
+    }
+
+    void send(byte[] bytes, int from, int to) {
+        if (to > from) {
+            started = true;
+            unsent.add(ByteBuffer.wrap(bytes, from, to - from));
+        }
+    }
+
+    void flush() {
+        started = true;
+        flushWanted = true;
+    }
+
+    void end() {
+        ended = true;
+    }
+
+    /** Holds the answer until the future is done. A failure ends the exchange. */
+    <T> void await(CompletableFuture<T> future, Consumer<T> then) {
+        awaited = new Awaited<>(future, then);
+        if (!future.isDone()) {
+            future.whenComplete((result, failure) -> signal());
+        }
+    }
+
+    /** Replaces any earlier alarm. */
+    void signalIn(long millis) {
+        cancelAlarm();
+        alarm = all.workers().schedule(this::signal, millis);
+    }
+
+    /** Has the exchange do what it can. Signals that arrive meanwhile cause one more run. */
+    void signal() {
+        if (signals.getAndIncrement() == 0) {
+            executor.execute(() -> {
+                int seen;
+                do {
+                    seen = signals.get();
+                    run();
+                } while (signals.addAndGet(-seen) != 0);
+            });
+        }
+    }
+
+    /** Ends the response wherever it stands. */
+    void abort() {
+        aborted = true;
+        signal();
+    }
+
+    /** Gives up the response, and returns once no write to it is under way. */
+    void release() {
+        lock.lock();
+        try {
+            if (answer != null) {
+                answer.closed();
+                cancelAlarm();
+                all.remove(this);
+            }
+        } finally {
+            answer = null;
+            awaited = null;
+            unsent.clear();
+            lock.unlock();
+        }
+    }
+
+    private void run() {
+        Outlet to;
+        boolean over = true;
+        lock.lock();
+        try {
+            to = outlet;
+            if (answer == null || to == null) {
+                return;
+            }
+            over = aborted || pump(to, answer);
+        } catch (IOException | RuntimeException e) {
+            // The client has gone. The answer's own failures do not come this far.
+            to = outlet;
+        } finally {
+            if (over) {
+                release();
+            }
+            lock.unlock();
+        }
+        // Outside the lock: the container may hold its own while it waits for ours.
+        if (over && to != null) {
+            to.complete();
+        }
+    }
+
+    /** Returns whether the response is complete. */
+    private boolean pump(Outlet to, Answer from) throws IOException {
+        while (to.isReady()) {
+            ByteBuffer next = unsent.poll();
+            if (next != null) {
+                to.stream().write(next.array(), next.position(), next.remaining());
+            } else if (ended) {
+                return true;
+            } else if (flushWanted) {
+                flushWanted = false;
+                to.stream().flush();
+            } else if (!step(from)) {
+                return false;
+            }
+        }
+        from.paused();
+        return false;
+    }
+
+    private boolean step(Answer from) {
+        try {
+            Awaited<?> waiting = awaited;
+            if (waiting == null) {
+                return from.proceed();
+            }
+            if (!waiting.future().isDone()) {
+                return false;
+            }
+            awaited = null;
+            waiting.deliver();
+        } catch (RuntimeException e) {
+            fail(HttpError.of(e));
+        }
+        return true;
+    }
+
+    /** Once the status has gone out, the missing end of the body is all that can tell the client. */
+    private void fail(HttpError error) {
+        if (!started) {
+            response.setStatus(error.status());
+            response.setContentType(JsonHttp.JSON);
+            response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+            send(error.json());
+        }
+        end();
+    }
+
+    private void cancelAlarm() {
+        if (alarm != null) {
+            alarm.cancel(false);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package io.sleepsync.web;
+
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.web.filter.ShallowEtagHeaderFilter;
+
+/**
+ * All the answers under way. It stops before the web server does, which would otherwise wait for every stream. Those
+ * that arrive later are still answered, without waiting for changes.
+ */
+public final class Exchanges implements SmartLifecycle, AutoCloseable {
+
+    private static final long GRACE_MILLIS = 2000;
+    private static final long MAX_PARKED_BYTES = 16 << 20;
+
+    private final Workers workers;
+    private final Set<Exchange> open = ConcurrentHashMap.newKeySet();
+    private final AtomicLong parkedBytes = new AtomicLong();
+    private volatile boolean running;
+    private volatile boolean stopping;
+
+    /** {@code readThreads} is also the most database connections that feed clients use at once. */
+    public Exchanges(int readThreads) {
+        this.workers = new Workers(readThreads);
+    }
+
+    /** Takes over the request, whose answer is created on the calling thread. */
+    void serve(FeedRequest request, Function<Exchange, Answer> answer) throws IOException {
+        HttpServletRequest http = request.http();
+        ShallowEtagHeaderFilter.disableContentCaching(http);
+        if (BlockingOutlet.isNeededFor(http)) {
+            BlockingOutlet outlet = new BlockingOutlet(request.response().getOutputStream());
+            Exchange exchange = new Exchange(this, outlet, request.response());
+            open.add(exchange);
+            exchange.open(outlet, answer);
+            outlet.runToEnd(exchange);
+        } else {
+            AsyncContext async = http.startAsync();
+            Exchange exchange = new Exchange(this, workers.writers(), (HttpServletResponse) async.getResponse());
+            AsyncOutlet outlet = new AsyncOutlet(async, exchange);
+            open.add(exchange);
+            exchange.open(outlet, answer);
+            outlet.listen();
+        }
+    }
+
+    Workers workers() {
+        return workers;
+    }
+
+    boolean isStopping() {
+        return stopping;
+    }
+
+    void remove(Exchange exchange) {
+        open.remove(exchange);
+    }
+
+    /** Asks to keep this much in memory for a client that does not read. All such clients share one allowance. */
+    boolean park(int bytes) {
+        if (parkedBytes.addAndGet(bytes) <= MAX_PARKED_BYTES) {
+            return true;
+        }
+        unpark(bytes);
+        return false;
+    }
+
+    void unpark(int bytes) {
+        parkedBytes.addAndGet(-bytes);
+    }
+
+    @Override
+    public void start() {
+        stopping = false;
+        running = true;
+    }
+
+    @Override
+    public void stop() {
+        stopping = true;
+        running = false;
+        open.forEach(Exchange::signal);
+        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(GRACE_MILLIS);
+        while (!open.isEmpty() && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+        }
+        open.forEach(Exchange::abort);
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+
+    @Override
+    public void close() {
+        workers.close();
+    }
+}

@@ -1,0 +1,138 @@
+package io.sleepsync.web;
+
+import io.sleepsync.store.Span;
+import io.sleepsync.wire.FeedFormat;
+import org.jspecify.annotations.Nullable;
+
+/** Sends the rows of a span to one client, a page at a time, as fast as the client takes them. */
+final class RowSender {
+
+    private static final int MAX_PAGE_ROWS = 4000;
+    private static final int MIN_PAGE_ROWS = 16;
+    /** About as much as the container has to keep when a client stops reading. */
+    private static final int SLICE_BYTES = 32 << 10;
+
+    private final Exchange exchange;
+    private final Exchanges exchanges;
+    private final SharedReads reads;
+    private final long limit;
+    private final long epoch;
+
+    private Selection selection;
+    private Span rest;
+    private @Nullable Page page;
+    private int nextRow;
+    private int pageRows = MAX_PAGE_ROWS;
+    private int parkedBytes;
+    private long sent;
+    private long lastSent;
+
+    RowSender(Exchange exchange, Exchanges exchanges, SharedReads reads, ChangesQuery query, Span span, long epoch) {
+        this.exchange = exchange;
+        this.exchanges = exchanges;
+        this.reads = reads;
+        this.limit = query.limit();
+        this.selection = query.selection();
+        this.rest = span;
+        this.epoch = epoch;
+        this.lastSent = span.through();
+    }
+
+    long sent() {
+        return sent;
+    }
+
+    boolean isAtLimit() {
+        return sent == limit;
+    }
+
+    boolean hasRows() {
+        return !isAtLimit() && rest.after() < rest.through();
+    }
+
+    /** Reads the next page, or sends the next slice of it. */
+    void proceed() {
+        if (page != null) {
+            sendSlice(page);
+            return;
+        }
+        int rows = selection.ids() == null ? (int) Math.min(pageRows, limit - sent) : pageRows;
+        exchange.await(reads.page(rest, selection, rows, epoch), read -> {
+            page = read;
+            nextRow = 0;
+        });
+    }
+
+    /** Goes on to a later head, once all rows up to the last one are sent. */
+    void extend(long head) {
+        // The client may by now have the rows that later tombstones delete.
+        selection = selection.withTombstones();
+        rest = rest.through(head);
+        // Not for the history: the changelog's row may have moved on, and leave no trace in this span.
+        if (rest.feed().partitioning().isSplit() && !selection.history()) {
+            exchange.await(reads.isTouched(rest), touched -> rest = touched ? rest : rest.after(head));
+        }
+    }
+
+    /** Ends the answer with the cursor to resume from, and the number of rows after it. */
+    void finish() {
+        if (rest.after() >= rest.through() || selection.format().isSleep()) {
+            finish(0);
+        } else {
+            exchange.await(reads.count(rest, selection), this::finish);
+        }
+    }
+
+    /** Keeps the page for a client that does not read only while there is room. Otherwise it is read again. */
+    void pause() {
+        if (page == null || parkedBytes > 0) {
+            return;
+        }
+        if (exchanges.park(page.bytes().length)) {
+            parkedBytes = page.bytes().length;
+        } else {
+            pageRows = Math.max(MIN_PAGE_ROWS, nextRow);
+            dropPage();
+        }
+    }
+
+    void dropPage() {
+        page = null;
+        exchanges.unpark(parkedBytes);
+        parkedBytes = 0;
+    }
+
+    private void sendSlice(Page from) {
+        int[] starts = from.starts();
+        int last = (int) Math.min(from.size(), nextRow + Math.min(limit - sent, from.size()));
+        int end = nextRow;
+        while (end < last && starts[end] - starts[nextRow] < SLICE_BYTES) {
+            end++;
+        }
+        if (end > nextRow) {
+            int skipped = 0;
+            if (sent == 0) {
+                exchange.send(selection.format().opening());
+                skipped = selection.format().separator().length();
+            }
+            exchange.send(from.bytes(), starts[nextRow] + skipped, starts[end]);
+            sent += end - nextRow;
+            nextRow = end;
+            lastSent = from.seqs()[end - 1];
+            rest = Page.past(rest, lastSent, selection.descending());
+        }
+        if (nextRow == from.size()) {
+            rest = from.rest();
+            pageRows = Math.min(MAX_PAGE_ROWS, pageRows * 2);
+            dropPage();
+        }
+    }
+
+    private void finish(long pending) {
+        long cursor = pending == 0 && limit > 0 ? rest.through() : rest.after();
+        FeedFormat format = selection.format();
+        exchange.send((sent == 0 ? format.opening() : "")
+                + format.closing(selection.descending() ? lastSent : cursor, pending));
+        exchange.end();
+    }
+}

@@ -1,0 +1,59 @@
+package io.sleepsync.web;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+
+/** The few threads that serve all feed clients: some that may wait for the database, and some that never wait. */
+final class Workers implements AutoCloseable {
+
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
+
+    private final ExecutorService readers;
+    private final ExecutorService writers =
+            Executors.newFixedThreadPool(Math.min(CORES, 8), threads("sleep-web-write-"));
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, threads("sleep-web-timer-"));
+
+    Workers(int readThreads) {
+        this.readers = Executors.newFixedThreadPool(readThreads, threads("sleep-web-read-"));
+        timer.setRemoveOnCancelPolicy(true);
+    }
+
+    <T> CompletableFuture<T> read(Supplier<T> query) {
+        return CompletableFuture.supplyAsync(query, readers);
+    }
+
+    Executor writers() {
+        return writers;
+    }
+
+    Future<?> schedule(Runnable task, long millis) {
+        return timer.schedule(task, millis, TimeUnit.MILLISECONDS);
+    }
+
+    /** Interrupts no reader, since that closes an H2 database file. */
+    @Override
+    public void close() {
+        timer.shutdownNow();
+        readers.shutdown();
+        writers.shutdown();
+    }
+
+    /** The threads inherit nothing, such as a tenant or a login, from the request that happens to start them. */
+    private static ThreadFactory threads(String prefix) {
+        AtomicInteger count = new AtomicInteger();
+        return task -> {
+            Thread thread = new Thread(null, task, prefix + count.incrementAndGet(), 0, false);
+            thread.setContextClassLoader(Workers.class.getClassLoader());
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
+}
