@@ -132,7 +132,11 @@ final class SecurityAccess implements Access {
         return context.containsBean("springSecurityFilterChain");
     }
 
-    private Authentication user() {
-        return Objects.requireNonNullElse(holder.obtain().getContext().getAuthentication(), ANONYMOUS);
+    SecurityContextHolderStrategy holder() {
+        return holder.obtain();
+    }
+
+    Authentication user() {
+        return Objects.requireNonNullElse(holder().getContext().getAuthentication(), ANONYMOUS);
     }
 }
