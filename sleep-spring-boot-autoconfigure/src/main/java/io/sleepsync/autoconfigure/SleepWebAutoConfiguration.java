@@ -5,10 +5,14 @@ import io.sleepsync.store.FeedCatalog;
 import io.sleepsync.store.Heads;
 import io.sleepsync.web.AppRoutes;
 import io.sleepsync.web.Exchanges;
+import io.sleepsync.web.FeedCors;
+import io.sleepsync.web.FeedOpenApi;
 import io.sleepsync.web.FeedResponses;
 import io.sleepsync.web.FeedRoutes;
+import io.sleepsync.web.ReplicationSource;
 import io.sleepsync.web.RouteFilter;
 import io.sleepsync.web.Routes;
+import org.springdoc.core.customizers.OpenApiCustomizer;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
@@ -18,6 +22,7 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.core.Ordered;
 import org.springframework.core.env.Environment;
 import org.springframework.web.servlet.DispatcherServlet;
@@ -46,6 +51,7 @@ public final class SleepWebAutoConfiguration {
         return new Routes(context, app);
     }
 
+    /** Just before Spring Security, wherever the app has put that. */
     @Bean
     FilterRegistrationBean<RouteFilter> sleepRouteFilter(Routes routes, AppRoutes app, Environment environment) {
         FilterRegistrationBean<RouteFilter> filter = new FilterRegistrationBean<>(new RouteFilter(routes, app));
@@ -66,7 +72,26 @@ public final class SleepWebAutoConfiguration {
     }
 
     @Bean
-    FeedRoutes sleepFeedRoutes(ObjectProvider<FeedCatalog> catalog, Routes routes, FeedResponses responses) {
-        return new FeedRoutes(catalog::getObject, routes, responses);
+    FeedRoutes sleepFeedRoutes(
+            ObjectProvider<FeedCatalog> catalog,
+            Routes routes,
+            AppRoutes app,
+            FeedResponses responses,
+            Database database,
+            WebProperties properties,
+            Environment environment) {
+        ReplicationSource source =
+                new ReplicationSource(responses, database, properties.revisionDepth(), properties.maxCheckpoints());
+        return new FeedRoutes(catalog::getObject, routes, responses, source, new FeedCors(app, environment));
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(OpenApiCustomizer.class)
+    static class Springdoc {
+
+        @Bean
+        OpenApiCustomizer sleepOpenApi(ObjectProvider<FeedCatalog> catalog) {
+            return new FeedOpenApi(catalog::getObject);
+        }
     }
 }

@@ -1,13 +1,10 @@
 package io.sleepsync.web;
 
 import io.sleepsync.FeedResponse;
-import io.sleepsync.store.Changelog;
 import io.sleepsync.store.Database;
 import io.sleepsync.store.Feed;
 import io.sleepsync.store.FeedState;
-import io.sleepsync.store.Feeds;
 import io.sleepsync.store.Heads;
-import io.sleepsync.store.Journal;
 import io.sleepsync.store.Span;
 import io.sleepsync.web.ChangesQuery.Mode;
 import jakarta.servlet.ServletException;
@@ -21,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ETag;
 import org.springframework.http.HttpHeaders;
@@ -42,8 +40,7 @@ public final class FeedResponses {
         this.exchanges = exchanges;
         this.routes = routes;
         this.heads = heads;
-        this.reads = new SharedReads(
-                new Pages(new Feeds(database), new Changelog(database), new Journal(database)), exchanges.workers());
+        this.reads = new SharedReads(new Pages(database), exchanges.workers());
         this.watchers = new Watchers(heads);
         this.loginLimit = loginLimit;
     }
@@ -94,8 +91,12 @@ public final class FeedResponses {
         });
     }
 
-    /** Answers off the request's thread, from a state that includes every commit before the request. */
-    void answer(FeedRequest request, BiFunction<Exchange, FeedState, Answer> answer) throws IOException {
+    /** Answers with whatever the body reads, starting from a state that includes every commit before the request. */
+    void read(FeedRequest request, Function<FeedState, ReadAnswer.Body> body) throws IOException {
+        answer(request, (exchange, state) -> new ReadAnswer(exchange, exchanges.workers(), body.apply(state)));
+    }
+
+    private void answer(FeedRequest request, BiFunction<Exchange, FeedState, Answer> answer) throws IOException {
         CompletableFuture<Heads.Fresh> fresh = heads.fresh(request.feed());
         exchanges.serve(request, exchange -> new FreshAnswer(exchange, fresh, state -> answer.apply(exchange, state)));
     }

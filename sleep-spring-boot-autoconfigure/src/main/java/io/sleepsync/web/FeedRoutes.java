@@ -2,6 +2,8 @@ package io.sleepsync.web;
 
 import io.sleepsync.store.Feed;
 import io.sleepsync.store.FeedCatalog;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 
@@ -10,20 +12,29 @@ public final class FeedRoutes implements SmartInitializingSingleton {
 
     private final Supplier<FeedCatalog> catalog;
     private final Routes routes;
-    private final FeedResponses responses;
+    private final Map<String, Routes.FeedHandler> handlers;
+    private final FeedCors cors;
 
-    public FeedRoutes(Supplier<FeedCatalog> catalog, Routes routes, FeedResponses responses) {
+    public FeedRoutes(
+            Supplier<FeedCatalog> catalog,
+            Routes routes,
+            FeedResponses responses,
+            ReplicationSource source,
+            FeedCors cors) {
         this.catalog = catalog;
         this.routes = routes;
-        this.responses = responses;
+        this.cors = cors;
+        this.handlers = source.handlers();
+        handlers.put("/_changes", responses::changes);
     }
 
     @Override
     public void afterSingletonsInstantiated() {
-        catalog.get().all().stream().filter(Feed::routed).forEach(this::add);
-    }
-
-    private void add(Feed feed) {
-        routes.add(feed, "/_changes", true, responses::changes);
+        List<Feed> feeds = catalog.get().all().stream().filter(Feed::routed).toList();
+        for (Feed feed : feeds) {
+            // A forged request gains nothing: the forger cannot read the answer, and a form cannot PUT a checkpoint.
+            handlers.forEach((suffix, handler) -> routes.add(feed, suffix, true, handler));
+        }
+        cors.carryOver(feeds, handlers.keySet());
     }
 }

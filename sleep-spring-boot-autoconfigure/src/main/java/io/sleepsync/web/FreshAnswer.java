@@ -19,7 +19,6 @@ final class FreshAnswer implements Answer {
     FreshAnswer(Exchange exchange, CompletableFuture<Heads.Fresh> fresh, Function<FeedState, Answer> then) {
         exchange.await(fresh, found -> {
             HttpServletResponse response = exchange.response();
-            response.setContentType(JsonHttp.JSON);
             response.setHeader(LOG_ID, found.state().uuid());
             if (found.behind()) {
                 response.setHeader(BEHIND, "true");

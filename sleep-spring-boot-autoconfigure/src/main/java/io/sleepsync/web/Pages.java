@@ -3,6 +3,7 @@ package io.sleepsync.web;
 import io.sleepsync.store.ChangeRow;
 import io.sleepsync.store.Changelog;
 import io.sleepsync.store.Chunk;
+import io.sleepsync.store.Database;
 import io.sleepsync.store.Feeds;
 import io.sleepsync.store.Journal;
 import io.sleepsync.store.JournalEntry;
@@ -29,14 +30,16 @@ final class Pages {
 
     private static final int MAX_TOUCHED = 4000;
 
+    private final Database database;
     private final Feeds feeds;
     private final Changelog changelog;
     private final Journal journal;
 
-    Pages(Feeds feeds, Changelog changelog, Journal journal) {
-        this.feeds = feeds;
-        this.changelog = changelog;
-        this.journal = journal;
+    Pages(Database database) {
+        this.database = database;
+        this.feeds = new Feeds(database);
+        this.changelog = new Changelog(database);
+        this.journal = new Journal(database);
     }
 
     Page read(Span span, Selection selection, int limit, long epoch) {
@@ -99,7 +102,7 @@ final class Pages {
     }
 
     private Stream<ChangeRow> find(Span span, Collection<String> ids, boolean bodies) {
-        return new Documents(changelog, span.feed(), Objects.requireNonNull(span.partition()))
+        return new Documents(database, span.feed(), Objects.requireNonNull(span.partition()))
                 .find(ids, bodies).values().stream()
                         .filter(row -> row.seq() > span.after() && row.seq() <= span.through());
     }

@@ -8,6 +8,9 @@ public final class CouchDocuments {
     /** As a depth: leaves {@code _revisions} out. */
     public static final int NO_ANCESTRY = -1;
 
+    /** The revision of every checkpoint. */
+    public static final String LOCAL_REV = "0-1";
+
     private CouchDocuments() {}
 
     /** A feed's id as CouchDB's clients see it. */
@@ -34,6 +37,12 @@ public final class CouchDocuments {
             Revisions.writeAncestry(out.raw(",\"_revisions\":"), epoch, id, generation, depth);
         }
         close(out, deleted, body);
+    }
+
+    /** Writes a checkpoint. The last write wins, so its revision never changes. */
+    public static void writeLocal(JsonBytes out, String id, byte[] body) {
+        open(out, "_local/" + id, LOCAL_REV);
+        close(out, false, body);
     }
 
     static void open(JsonBytes out, String couchId, String rev) {
