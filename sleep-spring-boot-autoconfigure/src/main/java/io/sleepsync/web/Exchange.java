@@ -2,7 +2,6 @@ package io.sleepsync.web;
 
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Queue;
@@ -26,7 +25,7 @@ final class Exchange {
     private final Executor executor;
     private final HttpServletResponse response;
     private final AtomicInteger signals = new AtomicInteger();
-    private final Queue<ByteBuffer> unsent = new ArrayDeque<>(2);
+    private final Queue<Slice> unsent = new ArrayDeque<>(2);
 
     /** Keeps writes from a response that the container has taken back, and may have given to another request. */
     private final ReentrantLock lock = new ReentrantLock();
@@ -39,6 +38,8 @@ final class Exchange {
     private boolean flushWanted;
     private boolean ended;
     private volatile boolean aborted;
+
+    private record Slice(byte[] bytes, int offset, int length) {}
 
     private record Awaited<T>(CompletableFuture<T> future, Consumer<T> then) {
         void deliver() {
@@ -79,7 +80,7 @@ final class Exchange {
     void send(byte[] bytes, int from, int to) {
         if (to > from) {
             started = true;
-            unsent.add(ByteBuffer.wrap(bytes, from, to - from));
+            unsent.add(new Slice(bytes, from, to - from));
         }
     }
 
@@ -170,9 +171,9 @@ final class Exchange {
     /** Returns whether the response is complete. */
     private boolean pump(Outlet to, Answer from) throws IOException {
         while (to.isReady()) {
-            ByteBuffer next = unsent.poll();
+            Slice next = unsent.poll();
             if (next != null) {
-                to.stream().write(next.array(), next.position(), next.remaining());
+                to.stream().write(next.bytes(), next.offset(), next.length());
             } else if (ended) {
                 return true;
             } else if (flushWanted) {
