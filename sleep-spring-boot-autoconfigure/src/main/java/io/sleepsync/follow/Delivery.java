@@ -12,7 +12,10 @@ public interface Delivery {
 
     /**
      * Stores the checkpoint in the target's own transaction, as its last statement. Throws if another instance has
-     * taken over, or a command has come, so that the transaction rolls back. Outside a batch it only makes that check.
+     * taken over, or a command has come, so that the transaction rolls back.
      */
     void checkpoint(Sql sql);
+
+    /** Throws as {@link #checkpoint} does, but leaves the checkpoint where it is. */
+    void guard(Sql sql);
 }

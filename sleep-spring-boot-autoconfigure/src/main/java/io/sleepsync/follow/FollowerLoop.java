@@ -89,15 +89,16 @@ final class FollowerLoop<T> implements Runnable {
         limit = stored.failedItems() > 0
                 ? stored.failedItems()
                 : follower.pace().maxItems();
+        follower.target().begin();
         try {
             if (stored.failures() > 0 || stored.failedItems() > 0) {
-                drain(read(checkpoint, Duration.ZERO));
+                drain(readNow());
+            }
+            while (resyncing) {
+                resync();
             }
             while (true) {
-                drain(resyncing ? read(checkpoint, Duration.ZERO) : awaitTrigger());
-                if (resyncing) {
-                    halt.sleep(RESYNC_POLL);
-                }
+                drain(awaitTrigger());
             }
         } catch (CursorGoneException e) {
             cursorGone(e);
@@ -124,15 +125,33 @@ final class FollowerLoop<T> implements Runnable {
         Batch<T> batch = first;
         deliver(batch);
         while (batch.pending() > 0) {
-            batch = read(checkpoint, tend(Duration.ZERO));
+            batch = readNow();
             deliver(batch);
         }
-        if (resyncing && !batch.behind()) {
-            follower.target().finishResync(new Handover(checkpoint, 0));
-            resyncing = false;
-            database.write(new Handover(checkpoint, 0)::checkpoint);
-            log.info("Follower " + follower.name() + " has resynced");
+    }
+
+    /** Only an empty read shows that all is listed: a row that changes during a read is left to the next one. */
+    private void resync() throws Exception {
+        Batch<T> batch = readNow();
+        deliver(batch);
+        if (!batch.items().isEmpty() || batch.pending() > 0) {
+            return;
         }
+        if (batch.behind()) {
+            halt.sleep(RESYNC_POLL);
+            return;
+        }
+        resyncing = false;
+        Handover handover = new Handover(checkpoint, 0);
+        follower.target().finishResync(handover);
+        if (!handover.stored) {
+            database.write(handover::checkpoint);
+        }
+        log.info("Follower " + follower.name() + " has resynced");
+    }
+
+    private Batch<T> readNow() throws Exception {
+        return read(checkpoint, tend(Duration.ZERO));
     }
 
     private void deliver(Batch<T> batch) throws Exception {
@@ -236,6 +255,13 @@ final class FollowerLoop<T> implements Runnable {
             }
             follower.source().passed(sql, end);
             stored = true;
+        }
+
+        @Override
+        public void guard(Sql sql) {
+            if (!table.hold(sql, term)) {
+                throw new TermOver();
+            }
         }
     }
 }

@@ -12,6 +12,9 @@ public interface Target<T> {
      */
     void accept(Batch<T> batch, Delivery delivery) throws Exception;
 
+    /** This instance starts to deliver, or starts again after a failure. Another may have delivered meanwhile. */
+    default void begin() {}
+
     /** Does the target's own work between batches, and returns how long the next call may wait. */
     default Duration tend(Delivery delivery) throws Exception {
         return Duration.ofDays(1);
@@ -25,6 +28,6 @@ public interface Target<T> {
         return false;
     }
 
-    /** Everything has been sent again. This is repeated if the follower stops during it. */
+    /** Everything has been sent again. This is repeated until the checkpoint after it is stored. */
     default void finishResync(Delivery delivery) throws Exception {}
 }

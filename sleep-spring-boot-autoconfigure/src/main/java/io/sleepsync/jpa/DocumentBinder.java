@@ -25,11 +25,13 @@ import tools.jackson.databind.module.SimpleModule;
  */
 public final class DocumentBinder {
 
+    private final SessionFactoryImplementor factory;
     private final JsonMapper mapper;
 
     public DocumentBinder(EntityManagerFactory factory, JsonMapper appMapper) {
         Map<Class<?>, EntityMappingType> entities = new HashMap<>();
-        factory.unwrap(SessionFactoryImplementor.class)
+        this.factory = factory.unwrap(SessionFactoryImplementor.class);
+        this.factory
                 .getMappingMetamodel()
                 .forEachEntityDescriptor(entity -> entities.put(entity.getMappedClass(), entity));
         JsonMapper.Builder builder = appMapper.rebuild();
@@ -48,6 +50,10 @@ public final class DocumentBinder {
     /** Throws Jackson's exception if the document does not fit the type. */
     public <D> D bind(byte[] json, Class<D> type) {
         return mapper.readValue(json, type);
+    }
+
+    SessionFactoryImplementor factory() {
+        return factory;
     }
 
     /** The Java names of the properties that the mapper writes for this type, and that a document can so carry. */

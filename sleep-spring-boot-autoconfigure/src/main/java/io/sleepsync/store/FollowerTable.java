@@ -91,6 +91,11 @@ public final class FollowerTable {
         return sql.update(update + IN_TERM, to.seq(), to.logId(), resyncing, lag, term.name(), term.term()) == 1;
     }
 
+    /** Whether the term still runs. The row stays locked until the caller's transaction ends. */
+    public boolean hold(Sql sql, FollowerRow term) {
+        return sql.update("update sleep_follower set term = term" + IN_TERM, term.name(), term.term()) == 1;
+    }
+
     /** Counts a failure. {@code batchEnd} is where a skip would go, or null if no batch was at fault. */
     public void fail(FollowerRow term, Mode mode, String error, @Nullable String batchEnd, int items, long lag) {
         database.write(sql -> sql.update(
@@ -109,9 +114,9 @@ public final class FollowerTable {
         database.write(sql -> sql.update(COMMAND + "run_mode = ?, failures = 0 where name = ?", mode.name(), name));
     }
 
-    /** Moves past the batch that failed last, and resumes. Returns false if there is none. */
+    /** Moves past the batch that failed last, and resumes. A resync ends, as its list would have a gap. */
     public boolean skip(String name) {
-        String update = COMMAND + "run_mode = 'ACTIVE', seq = failed_seq, " + NO_FAILURE
+        String update = COMMAND + "run_mode = 'ACTIVE', seq = failed_seq, resyncing = false, " + NO_FAILURE
                 + " where name = ? and failed_seq is not null";
         return database.transaction(sql -> sql.update(update, name)) == 1;
     }

@@ -7,15 +7,15 @@ import org.jspecify.annotations.Nullable;
 /** The documents that a follower's target refused, kept with their reason until it takes them or a later version. */
 public final class SetAside {
 
-    /**
-     * One refused change.
-     *
-     * @param rev its CouchDB revision; empty if the source gives none
-     * @param body null for a tombstone
-     */
-    @SuppressWarnings("ArrayRecordComponent")
+    /** One refused change, and when it is due again, in epoch milliseconds. */
     public record Entry(
-            String id, String seq, String rev, byte @Nullable [] body, String reason, int attempts, long retryAt) {}
+            String id,
+            String seq,
+            boolean deleted,
+            byte @Nullable [] body,
+            String reason,
+            int attempts,
+            long retryAt) {}
 
     /** A refused document, as an operator sees it. */
     public record Refusal(String id, String reason, int attempts) {}
@@ -51,7 +51,7 @@ public final class SetAside {
 
     /** Some of the entries that are due by then, longest due first, and no more than a few megabytes. */
     public List<Entry> due(long by, int limit) {
-        String columns = "doc_id, seq, rev, body, reason, attempts, retry_at";
+        String columns = "doc_id, seq, deleted, body, reason, attempts, retry_at";
         String size = "coalesce(octet_length(body), 0)";
         return database.read(sql -> sql.list(
                 "select " + columns + " from (select " + columns + ", sum(" + size + ") over (order by retry_at"
@@ -61,7 +61,7 @@ public final class SetAside {
                 row -> new Entry(
                         row.getString(1),
                         row.getString(2),
-                        row.getString(3),
+                        row.getBoolean(3),
                         row.getBytes(4),
                         row.getString(5),
                         row.getInt(6),
@@ -80,11 +80,11 @@ public final class SetAside {
                     ids.toArray(String[]::new));
         }
         sql.batch(
-                "insert into sleep_set_aside (follower, doc_id, seq, rev, body, reason, attempts, retry_at)"
+                "insert into sleep_set_aside (follower, doc_id, seq, deleted, body, reason, attempts, retry_at)"
                         + " values (?, ?, ?, ?, ?, ?, ?, ?)",
                 entries.stream()
                         .<@Nullable Object[]>map(e -> new @Nullable Object[] {
-                            follower, e.id(), e.seq(), e.rev(), e.body(), e.reason(), e.attempts(), e.retryAt()
+                            follower, e.id(), e.seq(), e.deleted(), e.body(), e.reason(), e.attempts(), e.retryAt()
                         })
                         .toList());
     }

@@ -12,7 +12,6 @@ import java.util.concurrent.TimeUnit;
 /** Collects a body up to a size and a deadline. The JDK's own time-out ends when the headers arrive. */
 final class BoundedBody implements HttpResponse.BodySubscriber<BoundedBody.Bytes> {
 
-    @SuppressWarnings("ArrayRecordComponent")
     record Bytes(byte[] content, boolean truncated) {}
 
     private final CompletableFuture<Bytes> result = new CompletableFuture<>();
@@ -32,7 +31,6 @@ final class BoundedBody implements HttpResponse.BodySubscriber<BoundedBody.Bytes
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored")
     public void onSubscribe(Flow.Subscription subscription) {
         result.orTimeout(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS)
                 .whenComplete((bytes, failure) -> {

@@ -8,5 +8,4 @@ import org.jspecify.annotations.Nullable;
  * @param id the feed's own id, not {@linkplain CouchDocuments#escape escaped}
  * @param body a JSON object in UTF-8, if there is one
  */
-@SuppressWarnings("ArrayRecordComponent")
 public record Document(String seq, String id, boolean deleted, byte @Nullable [] body) {}

@@ -125,7 +125,7 @@ public final class Remote {
         return location;
     }
 
-    private URI resolve(String below) {
+    URI resolve(String below) {
         if (below.isEmpty()) {
             return URI.create(url());
         }

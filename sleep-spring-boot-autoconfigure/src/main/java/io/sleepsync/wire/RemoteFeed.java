@@ -38,6 +38,11 @@ public final class RemoteFeed {
         return new Remote(url.strip().replaceFirst("/_changes/*(?=$|\\?)", ""), headers);
     }
 
+    /** What CouchDB's replicator is given to read one of our feeds. */
+    public static String replicationUrl(Remote feed) {
+        return feed.resolve(replicationPath(feed)).toString();
+    }
+
     /**
      * Reads up to {@code limit} rows, and fewer if they are large.
      *
@@ -61,7 +66,7 @@ public final class RemoteFeed {
                 continue;
             }
             FeedPage page = FeedPage.of(remote, reply);
-            if (!logId.isEmpty() && !page.logId().isEmpty() && !logId.equals(page.logId()) && !since.equals("0")) {
+            if (!logId.isEmpty() && !page.logId().isEmpty() && !logId.equals(page.logId()) && !since.matches("0|now")) {
                 throw new CursorGoneException(remote + " has been reset or replaced since it gave since=" + since
                         + ". Read again from since=0 and remove what is not listed.");
             }
@@ -77,7 +82,7 @@ public final class RemoteFeed {
      * gives as many as fit into one answer, in order.
      */
     public List<Document> withAncestry(List<Document> rows) throws InterruptedException {
-        String below = (remote.toString().matches(".*/_sync/db/*") ? "" : "/_sync/db") + "/_bulk_get?revs=true";
+        String below = replicationPath(remote) + "/_bulk_get?revs=true";
         List<Document> asked = rows;
         while (true) {
             List<Map<String, String>> ids = asked.stream()
@@ -111,6 +116,10 @@ public final class RemoteFeed {
             throw new RemoteFailure(remote + " did not give every document that it had listed");
         }
         return found;
+    }
+
+    private static String replicationPath(Remote feed) {
+        return feed.toString().matches(".*/_sync/db/*") ? "" : "/_sync/db";
     }
 
     private int fewerThan(int rows) {

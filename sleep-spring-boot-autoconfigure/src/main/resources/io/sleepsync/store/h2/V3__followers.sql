@@ -21,7 +21,7 @@ create table sleep_set_aside (
     follower varchar not null references sleep_follower (name) on delete cascade,
     doc_id   varchar not null,
     seq      varchar not null,
-    rev      varchar not null,
+    deleted  boolean not null,
     body     varbinary,
     reason   varchar not null,
     attempts integer not null,

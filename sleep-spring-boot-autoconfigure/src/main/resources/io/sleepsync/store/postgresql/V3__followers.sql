@@ -21,7 +21,7 @@ create table sleep_set_aside (
     follower text    not null references sleep_follower (name) on delete cascade,
     doc_id   text    not null,
     seq      text    not null,
-    rev      text    not null,
+    deleted  boolean not null,
     body     bytea,
     reason   text    not null,
     attempts integer not null,

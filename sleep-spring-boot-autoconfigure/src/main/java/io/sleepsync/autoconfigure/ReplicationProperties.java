@@ -1,0 +1,90 @@
+package io.sleepsync.autoconfigure;
+
+import io.sleepsync.store.SetupException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
+import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
+import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
+import org.springframework.boot.convert.DurationUnit;
+import org.springframework.core.env.Environment;
+
+/**
+ * The settings of replications.
+ *
+ * @param replications One-way replications, by name.
+ */
+@ConfigurationProperties("sleep")
+public record ReplicationProperties(@DefaultValue Map<String, Replication> replications) {
+
+    /** A misspelt setting would otherwise be ignored. */
+    static void refuseUnknown(Environment environment) {
+        try {
+            Binder.get(environment)
+                    .bind(
+                            "sleep.replications",
+                            Bindable.mapOf(String.class, Replication.class),
+                            new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter()));
+        } catch (BindException e) {
+            if (!(e.getCause() instanceof UnboundConfigurationPropertiesException unbound)) {
+                throw e;
+            }
+            // Not chained: Spring Boot's report would print the values, which may be credentials.
+            List<String> names = unbound.getUnboundProperties().stream()
+                    .map(property -> property.getName().toString())
+                    .toList();
+            throw new SetupException(
+                    "There is no such setting: " + String.join(", ", names) + ".",
+                    "A replication has source, target, batch-size, interval, timeout, source-headers, target-headers,"
+                            + " replicate-url, prune and keep-newer.");
+        }
+    }
+
+    /**
+     * One replication.
+     *
+     * @param source URL of another app's feed or of a CouchDB database, or the path of a local feed.
+     * @param target Name of a local entity, or URL of a CouchDB database.
+     * @param batchSize A run starts when this many changes wait.
+     * @param interval A run starts when any change has waited this long.
+     * @param timeout How long one HTTP request may take, apart from waiting for a change.
+     * @param sourceHeaders Headers of every request to the source.
+     * @param targetHeaders Headers of every request to the target.
+     * @param replicateUrl URL of a CouchDB's _replicate, which is then asked to do the copy.
+     * @param prune Whether a resync removes from the target what the source does not list. By default it does, unless
+     *     another replication has the same target.
+     * @param keepNewer Whether to ignore a document whose version is lower than the target row's.
+     */
+    public record Replication(
+            @DefaultValue("") String source,
+            @DefaultValue("") String target,
+            @DefaultValue("1") int batchSize,
+
+            @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS)
+            Duration interval,
+
+            @DefaultValue("60s") @DurationUnit(ChronoUnit.SECONDS)
+            Duration timeout,
+
+            @DefaultValue Map<String, String> sourceHeaders,
+            @DefaultValue Map<String, String> targetHeaders,
+            @DefaultValue("") String replicateUrl,
+            @Nullable Boolean prune,
+            boolean keepNewer) {
+
+        /** URLs and headers may hold credentials. */
+        @Override
+        public String toString() {
+            return "Replication";
+        }
+    }
+}

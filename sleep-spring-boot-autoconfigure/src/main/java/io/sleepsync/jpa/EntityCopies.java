@@ -1,0 +1,49 @@
+package io.sleepsync.jpa;
+
+import io.sleepsync.follow.Copy;
+import io.sleepsync.store.Database;
+import jakarta.persistence.metamodel.EntityType;
+import java.util.List;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.generator.internal.TenantIdGeneration;
+import org.hibernate.persister.entity.EntityPersister;
+
+/** Makes replication targets of the app's entities. */
+public final class EntityCopies {
+
+    private final SessionFactoryImplementor factory;
+    private final DocumentBinder binder;
+    private final Database database;
+
+    public EntityCopies(DocumentBinder binder, Database database) {
+        this.factory = binder.factory();
+        this.binder = binder;
+        this.database = database;
+    }
+
+    /** The entity of this name, in any case, or of this class name. Throws if there is none. */
+    public Class<?> find(String name) {
+        List<EntityType<?>> entities = List.copyOf(factory.getMetamodel().getEntities());
+        return entities.stream()
+                .filter(entity -> entity.getName().equalsIgnoreCase(name)
+                        || entity.getJavaType().getName().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("It is neither an http(s) URL nor one of the entities "
+                        + entities.stream().map(EntityType::getName).sorted().toList() + "."))
+                .getJavaType();
+    }
+
+    /** Throws {@link IllegalArgumentException} if the entity cannot be such a target. */
+    public Copy of(Class<?> entity, boolean keepNewer) {
+        EntityPersister persister = factory.getMappingMetamodel().getEntityDescriptor(entity);
+        persister.forEachAttributeMapping(attribute -> {
+            if (attribute.getGenerator() instanceof TenantIdGeneration) {
+                throw new IllegalArgumentException("An entity with a @TenantId cannot be a target.");
+            }
+        });
+        if (keepNewer && !persister.isVersioned()) {
+            throw new IllegalArgumentException("keep-newer compares versions, but the entity has no @Version.");
+        }
+        return new EntityCopy(factory, factory.getMetamodel().entity(entity), binder, database, keepNewer);
+    }
+}
