@@ -111,6 +111,16 @@ public final class Database {
         });
     }
 
+    /** Runs the app's code inside one of our transactions, which neither its writes nor its failed statements reach. */
+    public <T extends @Nullable Object> T readOnly(Sql sql, Function<Connection, T> work) {
+        dialect.beginReadOnly(sql);
+        try {
+            return work.apply(sql.connection());
+        } finally {
+            dialect.endReadOnly(sql);
+        }
+    }
+
     /** Reaches our tables inside somebody else's transaction. */
     public Sql on(Connection connection) {
         return new Sql(connection, text -> qualified.computeIfAbsent(text, this::qualify));

@@ -13,8 +13,7 @@ interface Dialect {
         void close() throws SQLException;
     }
 
-    /** A feed's state under its lock, with the oldest of its pending rows. */
-    record RoundStart(FeedState state, List<PendingRow> pending) {}
+    
 
     /** Sets the isolation level, where that is a setting of the connection and not of the transaction. */
     Restore isolate(Connection connection, boolean snapshot) throws SQLException;
@@ -26,7 +25,7 @@ interface Dialect {
     void allowLongStatements(Sql sql);
 
     /** Begins a snapshot, locks the feed, and removes pending rows until they hold {@code maxKeys} keys. */
-    RoundStart beginRound(Sql sql, int feedId, int maxKeys);
+    Round.Start beginRound(Sql sql, int feedId, int maxKeys);
 
     /** Starts a part of the transaction in which the app's code runs, and from which no write or error escapes. */
     void beginReadOnly(Sql sql);

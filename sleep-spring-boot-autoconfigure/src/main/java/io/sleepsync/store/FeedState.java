@@ -30,6 +30,10 @@ public record FeedState(
         POTENTIAL
     }
 
+    public FeedState withHead(long newHead) {
+        return new FeedState(newHead, floor, journalFloor, generationFloor, epoch, uuid, journaling);
+    }
+
     /** Throws {@link CursorGoneException} unless this log can have given the cursor. */
     public void checkCursor(long since) {
         if (since > head) {

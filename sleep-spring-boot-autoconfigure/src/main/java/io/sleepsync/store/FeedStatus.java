@@ -11,7 +11,5 @@ package io.sleepsync.store;
 public record FeedStatus(
         int feedId, FeedState state, long newestPending, long scansRequested, long scansServed, long tableRows) {
 
-    public boolean scanOutstanding() {
-        return scansServed < scansRequested;
-    }
+    
 }

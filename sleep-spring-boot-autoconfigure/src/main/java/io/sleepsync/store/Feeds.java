@@ -70,6 +70,10 @@ public final class Feeds {
         });
     }
 
+    public FeedStatus status(Feed feed) {
+        return statuses().stream().filter(status -> status.feedId() == feed.id()).findFirst().orElseThrow();
+    }
+
     /** One query for all that an instance watches of every feed. */
     public List<FeedStatus> statuses() {
         return database.read(sql -> sql.list(

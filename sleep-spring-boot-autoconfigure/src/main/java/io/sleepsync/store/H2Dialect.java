@@ -32,15 +32,15 @@ final class H2Dialect implements Dialect {
     public void allowLongStatements(Sql sql) {}
 
     @Override
-    public RoundStart beginRound(Sql sql, int feedId, int maxKeys) {
+    public Round.Start beginRound(Sql sql, int feedId, int maxKeys) {
         sql.update(Feeds.LOCK, feedId);
         List<PendingRow> pending = sql.run(
-                "select id, key_count, doc_keys from sleep_pending where feed_id = ? order by feed_id, id limit ?",
+                "select " + PendingRow.COLUMNS + " from sleep_pending where feed_id = ? order by feed_id, id limit ?",
                 statement -> {
                     List<PendingRow> rows = new ArrayList<>();
                     ResultSet row = statement.executeQuery();
-                    for (int keys = 0; keys < maxKeys && row.next(); keys += row.getInt(2)) {
-                        rows.add(new PendingRow(row.getLong(1), feedId, row.getInt(2), row.getString(3)));
+                    for (int keys = 0; keys < maxKeys && row.next(); keys += row.getInt("key_count")) {
+                        rows.add(PendingRow.read(row));
                     }
                     return rows;
                 },
@@ -48,7 +48,8 @@ final class H2Dialect implements Dialect {
                 maxKeys);
         batch(sql, "delete from sleep_pending where feed_id = ? and id = ?", pending, row ->
                 new Object[] {feedId, row.id()});
-        return new RoundStart(Feeds.state(sql, feedId), pending);
+        long scansRequested = sql.number("select scans_requested from sleep_feed where id = ?", feedId);
+return new Round.Start(Feeds.state(sql, feedId), scansRequested, pending);
     }
 
     @Override

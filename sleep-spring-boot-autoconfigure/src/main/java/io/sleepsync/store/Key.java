@@ -18,6 +18,8 @@ public record Key(Kind kind, String id) {
         SAVE('s'),
         /** No write of the row itself: the document is only to be compared. */
         CHECK('c'),
+        /** As {@link #CHECK}, from a periodic scan. */
+        FOUND('f'),
         /** A write of a row that documents embed. */
         EMBEDDED('e'),
         /** Unknown rows were written. */
@@ -32,9 +34,29 @@ public record Key(Kind kind, String id) {
         public char code() {
             return code;
         }
+
+        /** Whether the app wrote, or meant to write, the row itself. */
+        public boolean isWrite() {
+            return this == INSERT || this == UPDATE || this == DELETE || this == SAVE;
+        }
+
+        /** What one transaction did in all, if it did this and then {@code next} to the same row. */
+        public Kind then(Kind next) {
+            return switch (next) {
+                case INSERT -> this == DELETE ? UPDATE : INSERT;
+                case DELETE -> this == INSERT ? CHECK : DELETE;
+                case UPDATE -> this == INSERT || this == DELETE ? this : UPDATE;
+                case SAVE -> isWrite() ? this : SAVE;
+                default -> this;
+            };
+        }
     }
 
     private static final Kind[] KINDS = Kind.values();
+
+    public static Key embedded(String path, String id) {
+        return new Key(Kind.EMBEDDED, path + ':' + id);
+    }
 
     String encoded() {
         return kind.code + id;

@@ -23,10 +23,10 @@ final class PostgresDialect implements Dialect {
     private static final String BEGIN_SNAPSHOT = "set transaction isolation level repeatable read; " + TIME_LIMITS;
 
     private static final String BEGIN_ROUND = BEGIN_SNAPSHOT + "; " + Feeds.LOCK + " returning " + Feeds.STATE
-            + "; delete from sleep_pending where ctid = any(array(select ctid from (select ctid,"
+            + ", scans_requested; delete from sleep_pending where ctid = any(array(select ctid from (select ctid,"
             + " sum(key_count) over (order by id rows unbounded preceding) - key_count as earlier"
             + " from sleep_pending where feed_id = ? order by id limit ?) a where earlier < ?))"
-            + " returning id, key_count, doc_keys";
+            + " returning " + PendingRow.COLUMNS;
 
     private static final String INSERT_CHANGES =
             "insert into sleep_change (feed_id, doc_id, part, seq, generation, deleted, digest, body)"
@@ -53,17 +53,17 @@ final class PostgresDialect implements Dialect {
     }
 
     @Override
-    public RoundStart beginRound(Sql sql, int feedId, int maxKeys) {
+    public Round.Start beginRound(Sql sql, int feedId, int maxKeys) {
         return sql.run(
                 BEGIN_ROUND,
                 statement -> {
-                    FeedState state = Sql.rows(nextRows(statement, statement.execute()), Feeds::readState)
-                            .get(0);
-                    List<PendingRow> pending = Sql.rows(
-                            nextRows(statement, statement.getMoreResults()),
-                            row -> new PendingRow(row.getLong(1), feedId, row.getInt(2), row.getString(3)));
-                    pending.sort(Comparator.comparingLong(PendingRow::id));
-                    return new RoundStart(state, pending);
+                    ResultSet feed = nextRows(statement, statement.execute());
+feed.next();
+FeedState state = Feeds.readState(feed);
+long scansRequested = feed.getLong("scans_requested");
+List<PendingRow> pending = Sql.rows(nextRows(statement, statement.getMoreResults()), PendingRow::read);
+pending.sort(Comparator.comparingLong(PendingRow::id));
+return new Round.Start(state, scansRequested, pending);
                 },
                 feedId,
                 feedId,

@@ -1,0 +1,58 @@
+package io.sleepsync.store;
+
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * One transaction of a feed's publisher. It holds the feed's lock and reads a single snapshot, so every key that it
+ * takes was committed together with rows that it can see. If another round commits first, it fails with a conflict.
+ */
+public final class Round {
+
+    /**
+     * What a round finds under the lock.
+     *
+     * @param pending the oldest pending rows, which are gone once the round commits
+     */
+    public record Start(FeedState state, long scansRequested, List<PendingRow> pending) {}
+
+    private final Dialect dialect;
+    private final Sql sql;
+    private final Feed feed;
+    private final Start start;
+
+    private Round(Dialect dialect, Sql sql, Feed feed, int maxKeys) {
+        this.dialect = dialect;
+        this.sql = sql;
+        this.feed = feed;
+        this.start = dialect.beginRound(sql, feed.id(), maxKeys);
+    }
+
+    public static <T> T run(Database database, Feed feed, int maxKeys, Function<Round, T> work) {
+        return database.transaction(true, sql -> work.apply(new Round(database.dialect(), sql, feed, maxKeys)));
+    }
+
+    /** Whether the failure only means that somebody else had the lock. HYT00 and 90131 are H2's. */
+    public static boolean isConflict(Throwable failure) {
+        return List.of("40001", "40P01", "HYT00", "90131").contains(Sql.stateOf(failure));
+    }
+
+    public Start start() {
+        return start;
+    }
+
+    public Sql sql() {
+        return sql;
+    }
+
+    public void write(List<Version> added, List<Version> replaced, List<JournalEntry> entries, long head) {
+        if (!entries.isEmpty()) {
+            dialect.writeJournal(sql, feed.id(), entries);
+        }
+        dialect.writeChanges(sql, feed.id(), added, replaced, head);
+    }
+
+    public void requestScan() {
+        sql.update("update sleep_feed set scans_requested = scans_requested + 1 where id = ?", feed.id());
+    }
+}
