@@ -1,0 +1,76 @@
+package io.sleepsync.jpa;
+
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import org.hibernate.Session;
+import org.hibernate.metamodel.mapping.BasicValuedModelPart;
+import org.hibernate.metamodel.mapping.EntityMappingType;
+import org.hibernate.query.SelectionQuery;
+import org.hibernate.type.SqlTypes;
+import org.jspecify.annotations.Nullable;
+
+/** HQL over many ids at once. */
+final class EntityQueries {
+
+    /** Ids whose array the database compares with their column as it is. */
+    private static final Map<Class<?>, Set<Integer>> PLAIN_IDS = Map.of(
+            Long.class, Set.of(SqlTypes.BIGINT),
+            Integer.class, Set.of(SqlTypes.INTEGER),
+            String.class, Set.of(SqlTypes.VARCHAR),
+            UUID.class, Set.of(SqlTypes.UUID));
+
+    private static final int IN_LIST = 256;
+
+    private EntityQueries() {}
+
+    static String from(EntityMappingType type) {
+        return " from " + type.getEntityName() + " e";
+    }
+
+    /**
+     * Runs a query, restricted to the rows of {@code alias} with these ids.
+     *
+     * @param select the query without a where clause
+     */
+    static List<Object> byIds(
+            Session session,
+            String select,
+            String alias,
+            EntityMappingType type,
+            List<Object> ids,
+            Consumer<SelectionQuery<Object>> options) {
+        List<Object> results = new ArrayList<>();
+        Class<?> plain = plainIdClass(type);
+        // An array is one parameter, so that Hibernate and the database both reuse their plans.
+        String condition = plain == null ? " in :ids" : " = sql('any(?)', :ids)";
+        int step = plain == null ? IN_LIST : Math.max(1, ids.size());
+        for (int from = 0; from < ids.size(); from += step) {
+            List<Object> some = ids.subList(from, Math.min(ids.size(), from + step));
+            SelectionQuery<Object> query =
+                    session.createSelectionQuery(select + " where id(" + alias + ")" + condition, Object.class);
+            if (plain == null) {
+                query.setParameterList("ids", some);
+            } else {
+                query.setParameter("ids", some.toArray((Object[]) Array.newInstance(plain, 0)));
+            }
+            options.accept(query);
+            results.addAll(query.getResultList());
+        }
+        return results;
+    }
+
+    private static @Nullable Class<?> plainIdClass(EntityMappingType type) {
+        if (type.getIdentifierMapping() instanceof BasicValuedModelPart basic
+                && basic.getJdbcMapping().getValueConverter() == null) {
+            Class<?> java = basic.getJavaType().getJavaTypeClass();
+            int column = basic.getJdbcMapping().getJdbcType().getDdlTypeCode();
+            return PLAIN_IDS.getOrDefault(java, Set.of()).contains(column) ? java : null;
+        }
+        return null;
+    }
+}
