@@ -43,7 +43,11 @@ public final class Capture {
     private long checkedAt = System.nanoTime();
 
     public Capture(
-            Database database, Publisher publisher, List<TrackedTable> tables, EntityWrites entityWrites, boolean useTriggers) {
+            Database database,
+            Publisher publisher,
+            List<TrackedTable> tables,
+            EntityWrites entityWrites,
+            boolean useTriggers) {
         this.database = database;
         this.pending = new Pending(database);
         this.publisher = publisher;
@@ -76,7 +80,8 @@ public final class Capture {
     public void request(Feed feed, Key key) {
         if (TransactionSynchronizationManager.isActualTransactionActive()
                 && !TransactionSynchronizationManager.isCurrentTransactionReadOnly()
-                && TransactionSynchronizationManager.getResource(database.dataSource()) instanceof ConnectionHolder holder) {
+                && TransactionSynchronizationManager.getResource(database.dataSource())
+                        instanceof ConnectionHolder holder) {
             record(holder.getConnection(), writes -> writes.request(feed, key));
         } else {
             pending.add(feed, List.of(key));

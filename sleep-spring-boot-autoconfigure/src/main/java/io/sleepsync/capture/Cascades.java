@@ -43,7 +43,11 @@ record Cascades(Map<String, Set<Feed>> onDelete, Map<String, Set<Feed>> onKeyUpd
 
     /** Adds the table, and each whose deletes cascade into it. */
     private void addDeleting(
-            Connection connection, TableName table, Feed feed, Map<TableName, List<Reference>> known, Set<TableName> seen)
+            Connection connection,
+            TableName table,
+            Feed feed,
+            Map<TableName, List<Reference>> known,
+            Set<TableName> seen)
             throws SQLException {
         if (seen.add(table)) {
             add(onDelete, table, feed);
@@ -62,11 +66,12 @@ record Cascades(Map<String, Set<Feed>> onDelete, Map<String, Set<Feed>> onKeyUpd
                 && all.stream()
                         .anyMatch(other -> other.feed().equals(table.feed())
                                 && other.path().equals(table.path())
-                                && other.plainName().equalsIgnoreCase(reference.parent().name()));
+                                && other.plainName()
+                                        .equalsIgnoreCase(reference.parent().name()));
     }
 
-    private static List<Reference> references(Connection connection, TableName table, Map<TableName, List<Reference>> known)
-            throws SQLException {
+    private static List<Reference> references(
+            Connection connection, TableName table, Map<TableName, List<Reference>> known) throws SQLException {
         List<Reference> references = known.get(table);
         if (references == null) {
             references = new ArrayList<>();
@@ -101,6 +106,8 @@ record Cascades(Map<String, Set<Feed>> onDelete, Map<String, Set<Feed>> onKeyUpd
     }
 
     private static void add(Map<String, Set<Feed>> feedsByTable, TableName table, Feed feed) {
-        feedsByTable.computeIfAbsent(table.name().toLowerCase(Locale.ROOT), name -> new HashSet<>()).add(feed);
+        feedsByTable
+                .computeIfAbsent(table.name().toLowerCase(Locale.ROOT), name -> new HashSet<>())
+                .add(feed);
     }
 }

@@ -28,15 +28,18 @@ public final class H2KeyTrigger extends TriggerAdapter {
             return;
         }
         known = instructions;
-        String prefix = before == null ? instructions.onInsert() : after == null ? instructions.onDelete() : instructions.onUpdate();
+        String prefix = before == null
+                ? instructions.onInsert()
+                : after == null ? instructions.onDelete() : instructions.onUpdate();
         Set<String> keys = new LinkedHashSet<>();
         addKey(keys, prefix, instructions.keyColumns(), before);
         addKey(keys, prefix, instructions.keyColumns(), after);
         if (keys.isEmpty()) {
             return;
         }
-        try (PreparedStatement insert = connection.prepareStatement("insert into " + Identifiers.quote(instructions.schema())
-                + ".sleep_pending (feed_id, key_count, doc_keys) values (?, ?, ?)")) {
+        try (PreparedStatement insert =
+                connection.prepareStatement("insert into " + Identifiers.quote(instructions.schema())
+                        + ".sleep_pending (feed_id, key_count, doc_keys) values (?, ?, ?)")) {
             insert.setInt(1, instructions.feedId());
             insert.setInt(2, keys.size());
             insert.setString(3, JsonMapper.shared().writeValueAsString(keys));
@@ -56,7 +59,8 @@ public final class H2KeyTrigger extends TriggerAdapter {
         if (values.isEmpty()) {
             keys.add(String.valueOf(Key.Kind.SCAN.code()));
         } else if (!values.contains(null)) {
-            keys.add(prefix + (values.size() == 1 ? values.get(0) : JsonMapper.shared().writeValueAsString(values)));
+            keys.add(prefix
+                    + (values.size() == 1 ? values.get(0) : JsonMapper.shared().writeValueAsString(values)));
         }
     }
 

@@ -39,7 +39,8 @@ record H2Triggers(String schema) implements Triggers.Syntax {
         String trigger = table.name().substring(0, table.name().lastIndexOf('.') + 1) + name;
         sql.execute("create trigger if not exists " + trigger + " after insert, update, delete on " + table.name()
                 + " for each row call 'io.sleepsync.capture.H2KeyTrigger'");
-        sql.execute("comment on trigger " + trigger + " is ?", JsonMapper.shared().writeValueAsString(instructions));
+        sql.execute(
+                "comment on trigger " + trigger + " is ?", JsonMapper.shared().writeValueAsString(instructions));
     }
 
     @Override

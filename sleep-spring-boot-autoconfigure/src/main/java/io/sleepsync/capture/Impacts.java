@@ -23,7 +23,8 @@ final class Impacts {
     private final Map<String, Impact> cache = new ConcurrentHashMap<>();
 
     Impacts(List<TrackedTable> tables, Cascades cascades) {
-        tables.forEach(table -> readers.computeIfAbsent(table.plainName(), name -> new HashSet<>()).add(table.feed()));
+        tables.forEach(table -> readers.computeIfAbsent(table.plainName(), name -> new HashSet<>())
+                .add(table.feed()));
         this.feeds = tables.stream().map(TrackedTable::feed).collect(Collectors.toSet());
         this.cascades = cascades;
     }

@@ -23,7 +23,8 @@ final class ObservedStatement extends Delegating<Statement> {
         this.prepared = prepared;
     }
 
-    static Object wrap(Object statement, Class<?> type, ObservedConnection owner, Connection connection, Impact impact) {
+    static Object wrap(
+            Object statement, Class<?> type, ObservedConnection owner, Connection connection, Impact impact) {
         return Proxy.newProxyInstance(
                 ObservedStatement.class.getClassLoader(),
                 new Class<?>[] {type},

@@ -76,13 +76,15 @@ record PostgresTriggers(String schema) implements Triggers.Syntax {
         if (table.keyColumns().isEmpty()) {
             return requestScan(table);
         }
-        return "insert into sleep_pending (feed_id, key_count, doc_keys) select " + table.feed().id()
+        return "insert into sleep_pending (feed_id, key_count, doc_keys) select "
+                + table.feed().id()
                 + ", count(*), json_agg('" + Triggers.keyPrefix(table, write) + "' || k)::text"
-                + " from (select k, row_number() over () - 1 as n from (" + keys + ") a) b group by n / " + PendingRow.MAX_KEYS;
+                + " from (select k, row_number() over () - 1 as n from (" + keys + ") a) b group by n / "
+                + PendingRow.MAX_KEYS;
     }
 
     private static String requestScan(TrackedTable table) {
-        return "insert into sleep_pending (feed_id, key_count, doc_keys) values (" + table.feed().id() + ", 1, '[\""
-                + Kind.SCAN.code() + "\"]')";
+        return "insert into sleep_pending (feed_id, key_count, doc_keys) values ("
+                + table.feed().id() + ", 1, '[\"" + Kind.SCAN.code() + "\"]')";
     }
 }

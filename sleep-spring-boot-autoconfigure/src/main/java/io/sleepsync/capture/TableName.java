@@ -13,7 +13,8 @@ record TableName(String schema, String name) {
     private static final Pattern PART = Pattern.compile("\"[^\"]*\"|[^.]+");
 
     static TableName of(String written, Connection connection) throws SQLException {
-        List<String> parts = PART.matcher(written).results().map(MatchResult::group).toList();
+        List<String> parts =
+                PART.matcher(written).results().map(MatchResult::group).toList();
         int last = parts.size() - 1;
         return new TableName(
                 last == 0 ? connection.getSchema() : Identifiers.stored(parts.get(last - 1), connection.getMetaData()),

@@ -14,7 +14,9 @@ final class Tap implements MethodInterceptor {
     @Override
     public @Nullable Object invoke(MethodInvocation call) throws Throwable {
         Object result = call.proceed();
-        return !dismissed && result instanceof Connection connection ? ObservedConnection.wrap(connection, this) : result;
+        return !dismissed && result instanceof Connection connection
+                ? ObservedConnection.wrap(connection, this)
+                : result;
     }
 
     @Nullable

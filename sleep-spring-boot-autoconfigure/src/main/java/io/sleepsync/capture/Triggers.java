@@ -59,8 +59,11 @@ final class Triggers {
                 ? new H2Triggers(database.schema())
                 : new PostgresTriggers(database.schema());
         for (TrackedTable table : wanted ? tracked : List.<TrackedTable>of()) {
-            String definition = List.of(database.schema(), table.name(), table.keyColumns(), table.path(), table.role()).toString();
-            String hash = UUID.nameUUIDFromBytes(definition.getBytes(StandardCharsets.UTF_8)).toString().substring(0, 8);
+            String definition = List.of(database.schema(), table.name(), table.keyColumns(), table.path(), table.role())
+                    .toString();
+            String hash = UUID.nameUUIDFromBytes(definition.getBytes(StandardCharsets.UTF_8))
+                    .toString()
+                    .substring(0, 8);
             tables.put("sleep_keys_" + table.feed().id() + "_" + hash, table);
         }
     }
@@ -70,12 +73,11 @@ final class Triggers {
         if (!table.path().isEmpty()) {
             return Kind.EMBEDDED.code() + table.path() + ":";
         }
-        Kind kind =
-                switch (table.role()) {
-                    case ENTITY -> write;
-                    case PART -> Kind.UPDATE;
-                    case REFERRER -> Kind.CHECK;
-                };
+        Kind kind = switch (table.role()) {
+            case ENTITY -> write;
+            case PART -> Kind.UPDATE;
+            case REFERRER -> Kind.CHECK;
+        };
         return String.valueOf(kind.code());
     }
 
@@ -86,12 +88,15 @@ final class Triggers {
     Result reconcile() {
         Map<String, Boolean> installed = database.read(syntax::installed);
         List<String> obsolete = obsolete(installed.keySet());
-        List<String> missing = tables.keySet().stream().filter(name -> !installed.getOrDefault(name, false)).toList();
+        List<String> missing = tables.keySet().stream()
+                .filter(name -> !installed.getOrDefault(name, false))
+                .toList();
         String current = "";
         try {
             for (String name : missing) {
                 TrackedTable table = Objects.requireNonNull(tables.get(name));
-                current = "created on table " + table.name() + " for " + table.feed().name();
+                current = "created on table " + table.name() + " for "
+                        + table.feed().name();
                 database.write(sql -> syntax.create(sql, name, table));
             }
             for (String name : obsolete) {
@@ -104,7 +109,8 @@ final class Triggers {
                         "sleep.capture.triggers is " + wanted + ", but the app's database role lacks the right to have"
                                 + " triggers " + current + ".",
                         "Start once with a role that owns the table and may create functions in schema "
-                                + database.schema() + " (on H2, an admin), or set sleep.capture.triggers=" + !wanted + ".",
+                                + database.schema() + " (on H2, an admin), or set sleep.capture.triggers=" + !wanted
+                                + ".",
                         e);
             }
             if (!warned) {
@@ -124,7 +130,8 @@ final class Triggers {
         }
         Set<Integer> foreign = new HashSet<>();
         if (wanted) {
-            foreign.addAll(database.read(sql -> sql.list("select distinct feed_id from sleep_instance", row -> row.getInt(1))));
+            foreign.addAll(database.read(
+                    sql -> sql.list("select distinct feed_id from sleep_instance", row -> row.getInt(1))));
             tables.values().forEach(table -> foreign.remove(table.feed().id()));
         }
         for (String name : installed) {

@@ -22,7 +22,11 @@ final class VersionGuard {
      *
      * @param earlier the unpublished commits of any of these rows
      */
-    record Claim(Feed feed, Collection<String> ids, CompletableFuture<Boolean> published, Set<CompletableFuture<?>> earlier) {}
+    record Claim(
+            Feed feed,
+            Collection<String> ids,
+            CompletableFuture<Boolean> published,
+            Set<CompletableFuture<?>> earlier) {}
 
     private static final long LONGEST_WAIT_MILLIS = 200;
 
@@ -54,16 +58,21 @@ final class VersionGuard {
                 claims.stream().flatMap(claim -> claim.earlier().stream()).toArray(CompletableFuture<?>[]::new);
         if (earlier.length > 0) {
             claims.forEach(claim -> publisher.hurry(claim.feed()));
-            CompletableFuture.allOf(earlier).completeOnTimeout(null, LONGEST_WAIT_MILLIS, TimeUnit.MILLISECONDS).join();
+            CompletableFuture.allOf(earlier)
+                    .completeOnTimeout(null, LONGEST_WAIT_MILLIS, TimeUnit.MILLISECONDS)
+                    .join();
         }
     }
 
     void releaseOncePublished(Claim claim) {
-        publisher.publish(claim.feed()).orTimeout(LONGEST_CLAIM_SECONDS, TimeUnit.SECONDS).whenComplete((done, failure) -> {
-            Map<String, CompletableFuture<Boolean>> rows = rowsOf(claim.feed());
-            claim.ids().forEach(id -> rows.remove(id, claim.published()));
-            claim.published().complete(true);
-        });
+        publisher
+                .publish(claim.feed())
+                .orTimeout(LONGEST_CLAIM_SECONDS, TimeUnit.SECONDS)
+                .whenComplete((done, failure) -> {
+                    Map<String, CompletableFuture<Boolean>> rows = rowsOf(claim.feed());
+                    claim.ids().forEach(id -> rows.remove(id, claim.published()));
+                    claim.published().complete(true);
+                });
         if (claim.published().getNumberOfDependents() > 0) {
             publisher.hurry(claim.feed());
         }

@@ -2,10 +2,9 @@ package io.sleepsync.jpa;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumSet;
-import org.hibernate.collection.spi.PersistentSet;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -16,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import org.hibernate.Hibernate;
+import org.hibernate.collection.spi.PersistentSet;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.persister.entity.EntityPersister;
 import org.hibernate.proxy.HibernateProxy;
@@ -72,10 +72,15 @@ final class AssociationsAsIds extends ValueSerializerModifier {
             names.add(name);
             boolean persistent = entity != null || embeddables.contains(type);
             if ((attribute != null && attribute.target() != null) || (persistent && holdsEntities(writer.getType()))) {
-                changed.add(new RewritingWriter(writer, (value, json, context) -> context.writeValue(json, ids(value))));
-            } else if (writer.getType().isTypeOrSubTypeOf(Set.class) && !writer.hasSerializer() && writer.getTypeSerializer() == null) {
-                changed.add(new RewritingWriter(writer, (value, json, context) ->
-                        context.findPrimaryPropertySerializer(writer.getType(), writer).serialize(inOrder((Set<?>) value, context), json, context)));
+                changed.add(
+                        new RewritingWriter(writer, (value, json, context) -> context.writeValue(json, ids(value))));
+            } else if (writer.getType().isTypeOrSubTypeOf(Set.class)
+                    && !writer.hasSerializer()
+                    && writer.getTypeSerializer() == null) {
+                changed.add(new RewritingWriter(
+                        writer,
+                        (value, json, context) -> context.findPrimaryPropertySerializer(writer.getType(), writer)
+                                .serialize(inOrder((Set<?>) value, context), json, context)));
             } else {
                 changed.add(writer);
             }
@@ -88,12 +93,14 @@ final class AssociationsAsIds extends ValueSerializerModifier {
     public ValueSerializer<?> modifySerializer(
             SerializationConfig config, BeanDescription.Supplier description, ValueSerializer<?> serializer) {
         return HibernateProxy.class.isAssignableFrom(description.getBeanClass())
-                ? RewritingWriter.serializer((proxy, json, context) -> context.writeValue(json, Hibernate.unproxy(proxy)))
+                ? RewritingWriter.serializer(
+                        (proxy, json, context) -> context.writeValue(json, Hibernate.unproxy(proxy)))
                 : serializer;
     }
 
     private boolean holdsEntities(JavaType type) {
-        return entities.containsKey(type.getRawClass()) || (type.getContentType() != null && holdsEntities(type.getContentType()));
+        return entities.containsKey(type.getRawClass())
+                || (type.getContentType() != null && holdsEntities(type.getContentType()));
     }
 
     private @Nullable Object ids(@Nullable Object value) {
@@ -114,18 +121,23 @@ final class AssociationsAsIds extends ValueSerializerModifier {
             return ids;
         }
         LazyInitializer proxy = HibernateProxy.extractLazyInitializer(value);
-        EntityPersister type = value == null ? null : entities.get(proxy == null ? value.getClass() : proxy.getPersistentClass());
+        EntityPersister type =
+                value == null ? null : entities.get(proxy == null ? value.getClass() : proxy.getPersistentClass());
         return type == null || value == null ? value : Entities.idOf(type, value);
     }
 
     /** A hash set's order differs from run to run, which would look like a change. */
     private static Set<?> inOrder(Set<?> set, SerializationContext context) {
-        if (set.size() < 2 || set instanceof SortedSet || set instanceof LinkedHashSet || set instanceof EnumSet
+        if (set.size() < 2
+                || set instanceof SortedSet
+                || set instanceof LinkedHashSet
+                || set instanceof EnumSet
                 || set instanceof PersistentSet) {
             return set;
         }
         List<Map.Entry<String, Optional<?>>> keyed = new ArrayList<>();
-        set.forEach(element -> keyed.add(Map.entry(String.valueOf((Object) context.valueToTree(element)), Optional.ofNullable(element))));
+        set.forEach(element -> keyed.add(
+                Map.entry(String.valueOf((Object) context.valueToTree(element)), Optional.ofNullable(element))));
         keyed.sort(Map.Entry.comparingByKey(Comparator.naturalOrder()));
         Set<@Nullable Object> ordered = new LinkedHashSet<>();
         keyed.forEach(entry -> ordered.add(entry.getValue().orElse(null)));

@@ -70,12 +70,15 @@ record Attribute(EntityMappingType owner, List<AttributeMapping> steps) {
     boolean isInverse() {
         return mapping() instanceof PluralAttributeMapping plural
                 ? plural.getCollectionDescriptor().isInverse()
-                : mapping() instanceof ToOneAttributeMapping toOne && toOne.getSideNature() == ForeignKeyDescriptor.Nature.TARGET;
+                : mapping() instanceof ToOneAttributeMapping toOne
+                        && toOne.getSideNature() == ForeignKeyDescriptor.Nature.TARGET;
     }
 
     /** Whether the foreign key is in the other entity's table. */
     boolean isKeyedByTarget() {
-        return mapping() instanceof PluralAttributeMapping plural ? plural.getCollectionDescriptor().isOneToMany() : isInverse();
+        return mapping() instanceof PluralAttributeMapping plural
+                ? plural.getCollectionDescriptor().isOneToMany()
+                : isInverse();
     }
 
     /** The target's attribute that points back; null if there is none. */
@@ -129,6 +132,8 @@ record Attribute(EntityMappingType owner, List<AttributeMapping> steps) {
         if (value == null) {
             return List.of();
         }
-        return value instanceof Collection<?> all ? all : value instanceof Map<?, ?> map ? map.values() : List.of(value);
+        return value instanceof Collection<?> all
+                ? all
+                : value instanceof Map<?, ?> map ? map.values() : List.of(value);
     }
 }

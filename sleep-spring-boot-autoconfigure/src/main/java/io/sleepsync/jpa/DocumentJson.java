@@ -1,6 +1,5 @@
 package io.sleepsync.jpa;
 
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,7 +28,8 @@ final class DocumentJson {
                 .annotationIntrospector(new WithoutBackReferences(introspector))
                 .disable(SerializationFeature.INDENT_OUTPUT, SerializationFeature.WRAP_ROOT_VALUE)
                 .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
-                .addModule(new SimpleModule("sleep-documents").setSerializerModifier(new AssociationsAsIds(factory, shown)))
+                .addModule(new SimpleModule("sleep-documents")
+                        .setSerializerModifier(new AssociationsAsIds(factory, shown)))
                 .build();
     }
 
@@ -37,14 +37,15 @@ final class DocumentJson {
     boolean shows(Attribute attribute) {
         Class<?> type = attribute.owner().getJavaType().getJavaTypeClass();
         writerFor(type);
-        return shown.getOrDefault(type, Set.of()).contains(attribute.steps().get(0).getAttributeName());
+        return shown.getOrDefault(type, Set.of())
+                .contains(attribute.steps().get(0).getAttributeName());
     }
 
     byte[] write(Object document) {
         byte[] json = writerFor(document.getClass()).writeValueAsBytes(document);
         if (json[0] != '{') {
-            throw new IllegalArgumentException("A document must be a JSON object, but a " + document.getClass().getName()
-                    + " is written as something else. Wrap it in a record or a map.");
+            throw new IllegalArgumentException("A document must be a JSON object, but a "
+                    + document.getClass().getName() + " is written as something else. Wrap it in a record or a map.");
         }
         // Feeds are read line by line, and a @JsonRawValue may bring line breaks between its tokens.
         for (int i = 0; i < json.length; i++) {

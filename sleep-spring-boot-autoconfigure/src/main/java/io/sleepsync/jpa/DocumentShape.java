@@ -33,7 +33,8 @@ interface DocumentShape {
     static DocumentShape idsOnly(Node root, SessionFactoryImplementor factory) {
         use(root, attribute -> !attribute.isInverse());
         return entity -> JsonMapper.shared()
-                .writeValueAsBytes(RowState.ofAll(factory.getMappingMetamodel().getEntityDescriptor(entity.getClass()), entity));
+                .writeValueAsBytes(
+                        RowState.ofAll(factory.getMappingMetamodel().getEntityDescriptor(entity.getClass()), entity));
     }
 
     private static DocumentShape mapped(Function<Object, @Nullable Object> mapping, DocumentJson json) {

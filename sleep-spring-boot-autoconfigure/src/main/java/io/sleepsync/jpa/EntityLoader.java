@@ -29,7 +29,8 @@ final class EntityLoader {
     }
 
     List<Object> load(Node root, List<Object> ids) {
-        List<Object> entities = query(root.type, joins("e", root.attributes, root.type), ids, hasEager(root.attributes));
+        List<Object> entities =
+                query(root.type, joins("e", root.attributes, root.type), ids, hasEager(root.attributes));
         fill(root, entities);
         return entities;
     }
@@ -58,7 +59,8 @@ final class EntityLoader {
 
     private void fetchCollection(Attribute attribute, List<Object> owners) {
         EntityMappingType target = attribute.target();
-        String joins = " left join fetch e." + attribute.name() + " x" + (target == null ? "" : joins("x", Attribute.of(target), target));
+        String joins = " left join fetch e." + attribute.name() + " x"
+                + (target == null ? "" : joins("x", Attribute.of(target), target));
         List<Object> ids = owners.stream()
                 .filter(owner -> !Hibernate.isInitialized(attribute.get(owner)))
                 .map(owner -> Entities.idOf(attribute.owner(), owner))
@@ -67,14 +69,17 @@ final class EntityLoader {
     }
 
     private List<Object> query(EntityMappingType type, String joins, List<Object> ids, boolean suppressEager) {
-        return unproxied(EntityQueries.byIds(session, "select e" + EntityQueries.from(type) + joins, "e", type, ids, query -> {
-            // An empty fetch graph keeps EAGER associations unloaded. It also keeps Hibernate from caching the plan.
-            if (suppressEager) {
-                @SuppressWarnings("unchecked")
-                RootGraph<Object> nothing = (RootGraph<Object>) session.createEntityGraph(type.getJavaType().getJavaTypeClass());
-                query.setEntityGraph(nothing, GraphSemantic.FETCH);
-            }
-        }));
+        return unproxied(EntityQueries.byIds(
+                session, "select e" + EntityQueries.from(type) + joins, "e", type, ids, query -> {
+                    // An empty fetch graph keeps EAGER associations unloaded. It also keeps Hibernate from caching the
+                    // plan.
+                    if (suppressEager) {
+                        @SuppressWarnings("unchecked")
+                        RootGraph<Object> nothing = (RootGraph<Object>)
+                                session.createEntityGraph(type.getJavaType().getJavaTypeClass());
+                        query.setEntityGraph(nothing, GraphSemantic.FETCH);
+                    }
+                }));
     }
 
     private static String joins(String alias, List<Attribute> attributes, EntityMappingType type) {
@@ -89,16 +94,22 @@ final class EntityLoader {
 
     private static boolean hasEager(List<Attribute> attributes) {
         return attributes.stream()
-                .anyMatch(attribute -> attribute.mapping().getMappedFetchOptions().getTiming() == FetchTiming.IMMEDIATE);
+                .anyMatch(
+                        attribute -> attribute.mapping().getMappedFetchOptions().getTiming() == FetchTiming.IMMEDIATE);
     }
 
     /** Sets and bags come in any order, which would make equal rows give different documents. */
     private static void putInOrder(Attribute attribute, PluralAttributeMapping plural, Object owner) {
         Object holder = attribute.holder(owner);
         Object value = attribute.get(owner);
-        boolean unordered = (value instanceof PersistentSet && !(value instanceof PersistentSortedSet)) || value instanceof PersistentBag;
-        if (holder == null || value == null || !unordered || plural.getCollectionDescriptor().hasOrdering()
-                || plural.getCollectionDescriptor().hasManyToManyOrdering() || ((Collection<?>) value).size() < 2) {
+        boolean unordered = (value instanceof PersistentSet && !(value instanceof PersistentSortedSet))
+                || value instanceof PersistentBag;
+        if (holder == null
+                || value == null
+                || !unordered
+                || plural.getCollectionDescriptor().hasOrdering()
+                || plural.getCollectionDescriptor().hasManyToManyOrdering()
+                || ((Collection<?>) value).size() < 2) {
             return;
         }
         List<Object> sorted = new ArrayList<>((Collection<?>) value);

@@ -134,20 +134,28 @@ final class EntitySource implements DocumentSource {
 
     @Override
     public long countRows(Connection connection) {
-        return sessions.with(connection, session -> session.createSelectionQuery("select count(*)" + EntityQueries.from(root.type), Long.class).getSingleResult());
+        return sessions.with(
+                connection,
+                session -> session.createSelectionQuery("select count(*)" + EntityQueries.from(root.type), Long.class)
+                        .getSingleResult());
     }
 
     @Override
     public Set<String> existing(Connection connection, Collection<String> ids) {
         // An id that no longer parses is from before the entity's id changed its type.
         List<String> valid = ids.stream().filter(id -> normalize(id) != null).toList();
-        return sessions.with(connection, session ->
-                new HashSet<>(format(EntityQueries.byIds(session, selectIds(), "e", root.type, parse(root, valid), query -> {}))));
+        return sessions.with(
+                connection,
+                session -> new HashSet<>(format(
+                        EntityQueries.byIds(session, selectIds(), "e", root.type, parse(root, valid), query -> {}))));
     }
 
     @Override
     public @Nullable List<String> embedding(Connection connection, String path, Collection<String> ids) {
-        Node node = root.tree().filter(candidate -> candidate.path().equals(path)).findFirst().orElse(null);
+        Node node = root.tree()
+                .filter(candidate -> candidate.path().equals(path))
+                .findFirst()
+                .orElse(null);
         if (node == null) {
             return null;
         }
@@ -165,8 +173,15 @@ final class EntitySource implements DocumentSource {
             select.append(' ').append(alias);
         }
         String last = alias;
-        List<Object> found = sessions.with(connection, session ->
-                EntityQueries.byIds(session, select.toString(), last, node.type, parsed, query -> query.setMaxResults(MAX_EMBEDDING)));
+        List<Object> found = sessions.with(
+                connection,
+                session -> EntityQueries.byIds(
+                        session,
+                        select.toString(),
+                        last,
+                        node.type,
+                        parsed,
+                        query -> query.setMaxResults(MAX_EMBEDDING)));
         return found.size() < MAX_EMBEDDING ? format(found) : null;
     }
 

@@ -20,12 +20,15 @@ import org.springframework.transaction.support.TransactionSynchronizationUtils;
  */
 record MapperTransaction(EntityManagerFactory factory, DataSource dataSource) {
 
-    private static final Set<String> OURS_TO_CALL = Set.of("commit", "rollback", "close", "setAutoCommit", "setReadOnly");
+    private static final Set<String> OURS_TO_CALL =
+            Set.of("commit", "rollback", "close", "setAutoCommit", "setReadOnly");
 
     /** The connection as the app's code may have it, unable to end the transaction. */
     static Connection lend(Connection connection) {
         return (Connection) Proxy.newProxyInstance(
-                MapperTransaction.class.getClassLoader(), new Class<?>[] {Connection.class}, (proxy, method, arguments) -> {
+                MapperTransaction.class.getClassLoader(),
+                new Class<?>[] {Connection.class},
+                (proxy, method, arguments) -> {
                     if (method.getName().equals("equals")) {
                         return proxy == arguments[0];
                     }

@@ -38,7 +38,10 @@ final class Node {
 
     @Nullable
     Attribute attribute(String name) {
-        return attributes.stream().filter(attribute -> attribute.name().equals(name)).findFirst().orElse(null);
+        return attributes.stream()
+                .filter(attribute -> attribute.name().equals(name))
+                .findFirst()
+                .orElse(null);
     }
 
     /** The document lists the attribute's elements, or its targets' ids. A plain foreign key comes with the row. */
@@ -63,7 +66,8 @@ final class Node {
     boolean embed(String path) {
         for (Attribute attribute : attributes) {
             if (path.equals(attribute.name()) || path.startsWith(attribute.name() + ".")) {
-                String rest = path.substring(Math.min(path.length(), attribute.name().length() + 1));
+                String rest =
+                        path.substring(Math.min(path.length(), attribute.name().length() + 1));
                 EntityMappingType target = attribute.target();
                 if (target == null) {
                     use(attribute);
@@ -79,6 +83,7 @@ final class Node {
     /** This node and all below it. */
     Stream<Node> tree() {
         return Stream.concat(
-                Stream.of(this), used.values().stream().flatMap(child -> child == null ? Stream.empty() : child.tree()));
+                Stream.of(this),
+                used.values().stream().flatMap(child -> child == null ? Stream.empty() : child.tree()));
     }
 }

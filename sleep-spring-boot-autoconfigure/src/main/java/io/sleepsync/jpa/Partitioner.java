@@ -28,13 +28,16 @@ final class Partitioner {
 
     Partitioner(Node root, String path, Sessions sessions) {
         List<Source> candidates = candidates(root);
-        this.tenant = candidates.stream().filter(Partitioner::isTenant).findFirst().orElse(null);
-        List<String> variables = VARIABLE.matcher(path).results().map(match -> match.group(1)).toList();
+        this.tenant =
+                candidates.stream().filter(Partitioner::isTenant).findFirst().orElse(null);
+        List<String> variables =
+                VARIABLE.matcher(path).results().map(match -> match.group(1)).toList();
         CurrentTenantIdentifierResolver<Object> resolver = sessions.factory.getCurrentTenantIdentifierResolver();
         if (tenant != null) {
             if (resolver == null) {
                 throw new SetupException(
-                        root.javaType().getSimpleName() + " has a @TenantId, but nothing tells the tenant of a request.",
+                        root.javaType().getSimpleName()
+                                + " has a @TenantId, but nothing tells the tenant of a request.",
                         "Give Hibernate a CurrentTenantIdentifierResolver.");
             }
             sources.add(tenant);
@@ -44,15 +47,19 @@ final class Partitioner {
                     .filter(source -> source.mapping().getAttributeName().equals(variable))
                     .findFirst()
                     .orElseThrow(() -> new SetupException(
-                            "The path " + path + " of " + root.javaType().getSimpleName() + " has the variable {" + variable
-                                    + "}, which names no attribute that rows can be partitioned by.",
-                            "Name one of " + candidates.stream().map(source -> source.mapping().getAttributeName()).toList() + ".")));
+                            "The path " + path + " of " + root.javaType().getSimpleName() + " has the variable {"
+                                    + variable + "}, which names no attribute that rows can be partitioned by.",
+                            "Name one of "
+                                    + candidates.stream()
+                                            .map(source -> source.mapping().getAttributeName())
+                                            .toList() + ".")));
             Attribute association = root.attribute(variable);
             if (association != null) {
                 root.use(association);
             }
         }
-        this.partitioning = new Partitioning(variables, tenant == null || resolver == null ? null : resolver::resolveCurrentTenantIdentifier);
+        this.partitioning = new Partitioning(
+                variables, tenant == null || resolver == null ? null : resolver::resolveCurrentTenantIdentifier);
     }
 
     Partitioning partitioning() {
@@ -73,22 +80,37 @@ final class Partitioner {
             if (value == null) {
                 return null;
             }
-            values.add(source.mapping() instanceof EntityAssociationMapping association
-                    ? IdCodec.of(association.getAssociatedEntityMappingType())
-                            .format(Entities.idOf(association.getAssociatedEntityMappingType(), value))
-                    : Partitioning.text(value));
+            values.add(
+                    source.mapping() instanceof EntityAssociationMapping association
+                            ? IdCodec.of(association.getAssociatedEntityMappingType())
+                                    .format(Entities.idOf(association.getAssociatedEntityMappingType(), value))
+                            : Partitioning.text(value));
         }
         return Partitioning.key(values);
+    }
+
+    @Override
+    public String toString() {
+        return sources.isEmpty()
+                ? "none"
+                : String.join(
+                        ", ",
+                        sources.stream()
+                                .map(source -> source.mapping().getAttributeName())
+                                .toList());
     }
 
     private static List<Source> candidates(Node root) {
         List<Source> all = new ArrayList<>();
         root.type.forEachAttributeMapping(mapping -> all.add(new Source(mapping, mapping::getValue)));
         if (root.type.getIdentifierMapping() instanceof CompositeIdentifierMapping id) {
-            id.getPartMappingType().forEachAttributeMapping(mapping -> all.add(new Source(
-                    mapping, entity -> mapping.getValue(id.isVirtual() ? entity : Entities.idOf(root.type, entity)))));
+            id.getPartMappingType()
+                    .forEachAttributeMapping(mapping -> all.add(new Source(
+                            mapping,
+                            entity -> mapping.getValue(id.isVirtual() ? entity : Entities.idOf(root.type, entity)))));
         }
-        all.removeIf(source -> !(source.mapping() instanceof BasicValuedModelPart || source.mapping() instanceof EntityAssociationMapping));
+        all.removeIf(source -> !(source.mapping() instanceof BasicValuedModelPart
+                || source.mapping() instanceof EntityAssociationMapping));
         return all;
     }
 

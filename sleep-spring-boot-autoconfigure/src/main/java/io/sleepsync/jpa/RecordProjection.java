@@ -17,11 +17,11 @@ import org.hibernate.Hibernate;
 import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
 import org.hibernate.metamodel.mapping.EntityMappingType;
-import org.hibernate.metamodel.mapping.ManagedMappingType;
 import org.hibernate.metamodel.mapping.EntityValuedModelPart;
+import org.hibernate.metamodel.mapping.ManagedMappingType;
 import org.hibernate.metamodel.mapping.ModelPart;
-import org.hibernate.metamodel.mapping.internal.SingleAttributeIdentifierMapping;
 import org.hibernate.metamodel.mapping.NonAggregatedIdentifierMapping;
+import org.hibernate.metamodel.mapping.internal.SingleAttributeIdentifierMapping;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
 import org.springframework.core.ResolvableType;
@@ -58,7 +58,9 @@ final class RecordProjection {
         Constructor<?> constructor = canonicalConstructor(record);
         return source -> {
             Object holder = Hibernate.unproxy(source);
-            return BeanUtils.instantiateClass(constructor, components.stream().map(step -> step.apply(holder)).toArray());
+            return BeanUtils.instantiateClass(
+                    constructor,
+                    components.stream().map(step -> step.apply(holder)).toArray());
         };
     }
 
@@ -72,7 +74,10 @@ final class RecordProjection {
         }
         AttributeMapping mapping = find(type, name);
         if (mapping == null) {
-            throw refusal(component, "is no attribute of " + type.getJavaType().getJavaTypeClass().getSimpleName(),
+            throw refusal(
+                    component,
+                    "is no attribute of "
+                            + type.getJavaType().getJavaTypeClass().getSimpleName(),
                     "Name it after an attribute, or build the document with a DocumentMapper bean.");
         }
         Attribute attribute = node.attribute(prefix + name);
@@ -85,10 +90,13 @@ final class RecordProjection {
             return then(mapping::getValue, value(component, wanted.toClass(), mapping, node, prefix));
         }
         boolean map = Map.class.isAssignableFrom(mapping.getJavaType().getJavaTypeClass());
-        if (!(map ? List.<Class<?>>of(Map.class) : List.<Class<?>>of(List.class, Set.class, Collection.class)).contains(wanted.toClass())) {
-            throw refusal(component, "stands for a collection", "Declare it as " + (map ? "a Map." : "a List or a Set."));
+        if (!(map ? List.<Class<?>>of(Map.class) : List.<Class<?>>of(List.class, Set.class, Collection.class))
+                .contains(wanted.toClass())) {
+            throw refusal(
+                    component, "stands for a collection", "Declare it as " + (map ? "a Map." : "a List or a Set."));
         }
-        Step element = value(component, wanted.getGeneric(map ? 1 : 0).toClass(), plural.getElementDescriptor(), node, prefix);
+        Step element =
+                value(component, wanted.getGeneric(map ? 1 : 0).toClass(), plural.getElementDescriptor(), node, prefix);
         return then(mapping::getValue, all -> collect(all, element, wanted.toClass() == Set.class));
     }
 
@@ -114,8 +122,11 @@ final class RecordProjection {
         if (ClassUtils.isAssignable(wanted, given)) {
             return value -> value;
         }
-        if (!BeanUtils.isSimpleValueType(wanted) || !DefaultConversionService.getSharedInstance().canConvert(given, wanted)) {
-            throw refusal(component, "cannot hold a " + given.getSimpleName(),
+        if (!BeanUtils.isSimpleValueType(wanted)
+                || !DefaultConversionService.getSharedInstance().canConvert(given, wanted)) {
+            throw refusal(
+                    component,
+                    "cannot hold a " + given.getSimpleName(),
                     "Give it that type; for an association, the type of its id or a nested record.");
         }
         return value -> DefaultConversionService.getSharedInstance().convert(value, wanted);
@@ -123,7 +134,9 @@ final class RecordProjection {
 
     private static @Nullable AttributeMapping find(ManagedMappingType type, String name) {
         AttributeMapping mapping = type.findAttributeMapping(name);
-        return mapping == null && type instanceof EntityMappingType entity && entity.getIdentifierMapping() instanceof NonAggregatedIdentifierMapping id
+        return mapping == null
+                        && type instanceof EntityMappingType entity
+                        && entity.getIdentifierMapping() instanceof NonAggregatedIdentifierMapping id
                 ? id.getVirtualIdEmbeddable().findAttributeMapping(name)
                 : mapping;
     }
@@ -149,8 +162,9 @@ final class RecordProjection {
 
     private static Constructor<?> canonicalConstructor(Class<?> record) {
         try {
-            return record.getDeclaredConstructor(
-                    Arrays.stream(record.getRecordComponents()).map(RecordComponent::getType).toArray(Class<?>[]::new));
+            return record.getDeclaredConstructor(Arrays.stream(record.getRecordComponents())
+                    .map(RecordComponent::getType)
+                    .toArray(Class<?>[]::new));
         } catch (NoSuchMethodException e) {
             throw new IllegalStateException(e);
         }
@@ -158,8 +172,9 @@ final class RecordProjection {
 
     private SetupException refusal(RecordComponent component, String problem, String fix) {
         return new SetupException(
-                "In the document of " + entityName + ", " + component.getDeclaringRecord().getSimpleName() + "."
-                        + component.getName() + " " + problem + ".",
+                "In the document of " + entityName + ", "
+                        + component.getDeclaringRecord().getSimpleName() + "." + component.getName() + " " + problem
+                        + ".",
                 fix);
     }
 }

@@ -47,13 +47,16 @@ final class RewritingWriter extends BeanPropertyWriter {
             }
 
             @Override
-            public void serializeWithType(Object value, JsonGenerator json, SerializationContext context, TypeSerializer types) {
+            public void serializeWithType(
+                    Object value, JsonGenerator json, SerializationContext context, TypeSerializer types) {
                 rewrite.write(value, json, context);
             }
 
             @Override
             public boolean isEmpty(SerializationContext context, Object value) {
-                return value instanceof Collection<?> all ? all.isEmpty() : value instanceof Map<?, ?> map && map.isEmpty();
+                return value instanceof Collection<?> all
+                        ? all.isEmpty()
+                        : value instanceof Map<?, ?> map && map.isEmpty();
             }
         };
     }

@@ -7,14 +7,14 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.hibernate.metamodel.mapping.BasicValuedModelPart;
+import org.hibernate.metamodel.mapping.CompositeIdentifierMapping;
 import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
 import org.hibernate.metamodel.mapping.EntityValuedModelPart;
-import org.hibernate.metamodel.mapping.CompositeIdentifierMapping;
+import org.hibernate.metamodel.mapping.ForeignKeyDescriptor;
 import org.hibernate.metamodel.mapping.JdbcMapping;
 import org.hibernate.metamodel.mapping.ManagedMappingType;
 import org.hibernate.metamodel.mapping.ModelPart;
 import org.hibernate.metamodel.mapping.PluralAttributeMapping;
-import org.hibernate.metamodel.mapping.ForeignKeyDescriptor;
 import org.hibernate.metamodel.mapping.internal.ToOneAttributeMapping;
 import org.hibernate.type.descriptor.java.JavaType;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +42,8 @@ final class RowState {
                     target -> Entities.idOf(entity.getEntityMappingType(), target),
                     order(entity.getEntityMappingType().getIdentifierMapping()));
         }
-        if (element instanceof BasicValuedModelPart && Comparable.class.isAssignableFrom(element.getJavaType().getJavaTypeClass())) {
+        if (element instanceof BasicValuedModelPart
+                && Comparable.class.isAssignableFrom(element.getJavaType().getJavaTypeClass())) {
             return (first, second) -> ((Comparable<Object>) first).compareTo(second);
         }
         return Comparator.comparing(value -> String.valueOf(of(element, value)));
@@ -52,7 +53,8 @@ final class RowState {
         if (attribute instanceof PluralAttributeMapping plural) {
             return !plural.getCollectionDescriptor().isInverse();
         }
-        return !(attribute instanceof ToOneAttributeMapping toOne && toOne.getSideNature() == ForeignKeyDescriptor.Nature.TARGET);
+        return !(attribute instanceof ToOneAttributeMapping toOne
+                && toOne.getSideNature() == ForeignKeyDescriptor.Nature.TARGET);
     }
 
     @SuppressWarnings("unchecked")
@@ -64,7 +66,9 @@ final class RowState {
             return ofCollection(plural, value);
         }
         if (part instanceof EntityValuedModelPart entity) {
-            return of(entity.getEntityMappingType().getIdentifierMapping(), Entities.idOf(entity.getEntityMappingType(), value));
+            return of(
+                    entity.getEntityMappingType().getIdentifierMapping(),
+                    Entities.idOf(entity.getEntityMappingType(), value));
         }
         if (part instanceof CompositeIdentifierMapping id) {
             return ofAll(id.getMappedIdEmbeddableTypeDescriptor(), value);
@@ -83,8 +87,8 @@ final class RowState {
     private static Object ofCollection(PluralAttributeMapping plural, Object value) {
         if (value instanceof Map<?, ?> map) {
             Map<String, @Nullable Object> entries = new TreeMap<>();
-            map.forEach((key, element) ->
-                    entries.put(String.valueOf(of(plural.getIndexDescriptor(), key)), of(plural.getElementDescriptor(), element)));
+            map.forEach((key, element) -> entries.put(
+                    String.valueOf(of(plural.getIndexDescriptor(), key)), of(plural.getElementDescriptor(), element)));
             return entries;
         }
         List<@Nullable Object> elements = new ArrayList<>();

@@ -60,6 +60,8 @@ final class Sessions {
         if (type.isEnum()) {
             return type.getEnumConstants()[0];
         }
-        return type == UUID.class ? new UUID(0, 0) : factory.getTenantIdentifierJavaType().fromString("0");
+        return type == UUID.class
+                ? new UUID(0, 0)
+                : factory.getTenantIdentifierJavaType().fromString("0");
     }
 }

@@ -28,9 +28,14 @@ final class UndeclaredReads {
             Object value = attribute.target() != null && attribute.appliesTo(entity) ? attribute.get(entity) : null;
             Node child = node.used.get(attribute);
             if (value != null && !Hibernate.isInitialized(value)) {
-                unloaded.add(new Unloaded(node.route.isEmpty() ? attribute.name() : node.path() + "." + attribute.name(), attribute, value));
+                unloaded.add(new Unloaded(
+                        node.route.isEmpty() ? attribute.name() : node.path() + "." + attribute.name(),
+                        attribute,
+                        value));
             } else if (child != null) {
-                Attribute.elements(value).stream().filter(Objects::nonNull).forEach(target -> note(child, Hibernate.unproxy(target)));
+                Attribute.elements(value).stream()
+                        .filter(Objects::nonNull)
+                        .forEach(target -> note(child, Hibernate.unproxy(target)));
             }
         }
     }
@@ -44,7 +49,8 @@ final class UndeclaredReads {
         return paths;
     }
 
-    private static void follow(String path, Attribute attribute, Object value, Set<String> paths, Set<Object> seen, int depth) {
+    private static void follow(
+            String path, Attribute attribute, Object value, Set<String> paths, Set<Object> seen, int depth) {
         var target = attribute.target();
         if (target == null || depth > MAX_DEPTH || !Hibernate.isInitialized(value)) {
             return;

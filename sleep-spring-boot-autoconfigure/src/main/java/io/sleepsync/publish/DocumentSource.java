@@ -45,7 +45,7 @@ public interface DocumentSource {
 
     long countRows(Connection connection);
 
-/** Those of the ids whose rows exist. */
+    /** Those of the ids whose rows exist. */
     Set<String> existing(Connection connection, Collection<String> ids);
 
     /** The ids of the rows that reach these rows by an association path; null if there are too many, or no such path. */

@@ -50,7 +50,8 @@ final class FeedScanner {
         this.steps = new ScanStep(database, source);
         this.publisher = publisher;
         this.pace = new ScanPace(settings.scanInterval());
-        this.scanLog = new ScanLog(feed, settings.triggers(), () -> database.read(sql -> source.countRows(sql.connection())));
+        this.scanLog =
+                new ScanLog(feed, settings.triggers(), () -> database.read(sql -> source.countRows(sql.connection())));
         this.onFinish = onFinish;
         this.task = new Task(workers, this::tick);
     }
@@ -138,7 +139,8 @@ final class FeedScanner {
 
     private void step(ScanProgress now) {
         long started = System.nanoTime();
-        ScanStep.Result result = steps.run(now, now.phase() == Phase.LOG ? status().state().head() : 0);
+        ScanStep.Result result =
+                steps.run(now, now.phase() == Phase.LOG ? status().state().head() : 0);
         boolean last = result.next().phase() == Phase.IDLE;
         if (last && !result.differing().isEmpty()) {
             // A pass counts as served only once its findings are published, so one more step follows.
@@ -157,7 +159,11 @@ final class FeedScanner {
     private void save(ScanProgress next, List<String> differing) {
         Key.Kind kind = next.isPeriodic() ? Key.Kind.FOUND : Key.Kind.CHECK;
         boolean saved = database.transaction(sql -> {
-            new Pending(database).add(sql, feed, differing.stream().map(id -> new Key(kind, id)).toList());
+            new Pending(database)
+                    .add(
+                            sql,
+                            feed,
+                            differing.stream().map(id -> new Key(kind, id)).toList());
             return next.save(sql, feed);
         });
         progress = saved ? next : null;

@@ -13,8 +13,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -39,6 +41,7 @@ final class Housekeeping {
     private final Pending pending;
     private final Failures failures;
     private final Journal journal;
+    private final List<Consumer<Boolean>> chores = new CopyOnWriteArrayList<>();
     private final Task task;
     private final Trouble trouble = new Trouble();
     private volatile Instances.Roll roll = new Instances.Roll(Set.of(), Set.of());
@@ -77,6 +80,10 @@ final class Housekeeping {
         }
     }
 
+    void addChore(Consumer<Boolean> chore) {
+        chores.add(chore);
+    }
+
     boolean othersRun() {
         return !roll.others().isEmpty();
     }
@@ -90,6 +97,7 @@ final class Housekeeping {
                 takenRows.reset();
                 pending.vacuum();
             }
+            chores.forEach(chore -> chore.accept(roll.newestFor().containsAll(runtimes.keySet())));
             trouble.clear();
         } catch (RuntimeException e) {
             trouble.report(log, "SLEEP's housekeeping failed", e);
@@ -117,7 +125,9 @@ final class Housekeeping {
         for (FeedRuntime runtime : runtimes.values()) {
             runtime.failing = counts.getOrDefault(runtime.feed.id(), 0L);
             runtime.rounds.expectFailures(runtime.failing > 0);
-            if (runtime.failing > 0 && runtime.scanner.isResponsible() && runtime.publisher.lag().toNanos() < EVERY) {
+            if (runtime.failing > 0
+                    && runtime.scanner.isResponsible()
+                    && runtime.publisher.lag().toNanos() < EVERY) {
                 List<Key> due = failures.due(runtime.feed, System.currentTimeMillis(), PendingRow.MAX_KEYS).stream()
                         .map(failure -> new Key(Key.Kind.CHECK, failure.id()))
                         .toList();

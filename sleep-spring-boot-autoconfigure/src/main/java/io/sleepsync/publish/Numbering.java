@@ -94,7 +94,8 @@ final class Numbering {
                     : previous == null || previous.deleted();
             Operation operation = digest == null ? Operation.DELETE : inserted ? Operation.INSERT : Operation.UPDATE;
             byte[] before = previous == null ? null : previous.body();
-            entries.add(new JournalEntry(head, partition, id, generation, operation, Effect.CHANGED, now, before, body));
+            entries.add(
+                    new JournalEntry(head, partition, id, generation, operation, Effect.CHANGED, now, before, body));
         }
     }
 
@@ -122,12 +123,11 @@ final class Numbering {
             return false;
         }
         for (Kind kind : operations.subList(0, operations.size() - 1)) {
-            Operation operation =
-                    switch (kind) {
-                        case INSERT -> Operation.INSERT;
-                        case DELETE -> Operation.DELETE;
-                        default -> Operation.UPDATE;
-                    };
+            Operation operation = switch (kind) {
+                case INSERT -> Operation.INSERT;
+                case DELETE -> Operation.DELETE;
+                default -> Operation.UPDATE;
+            };
             entries.add(
                     new JournalEntry(++head, partition, id, generation, operation, Effect.SUPERSEDED, now, null, null));
         }

@@ -43,6 +43,7 @@ public final class Publishing implements Heads, Publisher, SmartLifecycle {
     private final StatusPoll poll;
     private final Housekeeping housekeeping;
     private volatile boolean running;
+    private volatile boolean everStarted;
 
     public Publishing(Database database, FeedCatalog catalog, List<DocumentSource> sources, Settings settings) {
         this.database = database;
@@ -73,6 +74,7 @@ public final class Publishing implements Heads, Publisher, SmartLifecycle {
         }
         List.of(publishers, scanners, poller, housekeeper).forEach(Workers::start);
         running = true;
+        everStarted = true;
         // Capture must know who reads the journal before the app's first save.
         poll.poll();
         housekeeping.start();
@@ -144,6 +146,18 @@ public final class Publishing implements Heads, Publisher, SmartLifecycle {
     @Override
     public FeedState.Journaling journaling(Feed feed) {
         return watchOf(feed).journaling();
+    }
+
+    /** Starts now if the context has not got round to it yet. */
+    public void startEarly() {
+        if (!everStarted) {
+            start();
+        }
+    }
+
+    /** Runs once a second, in the background, and is told whether this is the newest instance. */
+    public void addChore(Consumer<Boolean> chore) {
+        housekeeping.addChore(chore);
     }
 
     /** Has the next requested scan of this feed start at once and run without pauses, if it runs on this instance. */

@@ -94,13 +94,16 @@ final class RoundRunner {
         int foundByScan = 0;
         for (String id : ids) {
             Writes.Row row = writes.row(id);
-            if (!slice.failures().containsKey(id) && numbering.number(slice, id, row.operations) && row.onlyFoundByScan) {
+            if (!slice.failures().containsKey(id)
+                    && numbering.number(slice, id, row.operations)
+                    && row.onlyFoundByScan) {
                 foundByScan++;
             }
         }
         numbering.flush(round);
         if (mayHaveFailures) {
-            List<String> built = ids.stream().filter(id -> !slice.failures().containsKey(id)).toList();
+            List<String> built =
+                    ids.stream().filter(id -> !slice.failures().containsKey(id)).toList();
             failures.clear(round.sql(), feed, built);
         }
         recordFailures(round, slice.failures());
@@ -116,7 +119,8 @@ final class RoundRunner {
             if (attempts == 1 && !logged) {
                 logged = true;
                 log.warn(
-                        "Feed " + feed.path() + " cannot build the document of " + failed.size() + " row(s), such as id "
+                        "Feed " + feed.path() + " cannot build the document of " + failed.size()
+                                + " row(s), such as id "
                                 + LogFormatUtils.formatValue(failure.getKey(), true)
                                 + ". Each keeps its last document and is tried again; other rows are not held up.",
                         reason);

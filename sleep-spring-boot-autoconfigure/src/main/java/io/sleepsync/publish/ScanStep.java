@@ -58,13 +58,17 @@ final class ScanStep {
         Chunk<ChangeRow> chunk = new Changelog(database)
                 .read(new Span(source.feed(), null, after, head), false, false, SliceSize.LARGEST);
         List<ChangeRow> rows = chunk.rows();
-        List<String> listed = rows.stream().filter(row -> !row.deleted()).map(ChangeRow::id).toList();
+        List<String> listed =
+                rows.stream().filter(row -> !row.deleted()).map(ChangeRow::id).toList();
         Set<String> existing =
                 listed.isEmpty() ? Set.of() : database.read(sql -> source.existing(sql.connection(), listed));
         return new Result(
                 listed.stream().filter(id -> !existing.contains(id)).toList(),
                 chunk.exhausted()
                         ? progress.finish()
-                        : progress.advance(Phase.LOG, Long.toString(rows.get(rows.size() - 1).seq()), 0));
+                        : progress.advance(
+                                Phase.LOG,
+                                Long.toString(rows.get(rows.size() - 1).seq()),
+                                0));
     }
 }

@@ -76,7 +76,8 @@ final class StatusPoll {
 
     /** Nobody would answer these readers any more. */
     void failReaders() {
-        takeReaders().forEach(reader -> reader.answer.completeExceptionally(new IllegalStateException("SLEEP has stopped")));
+        takeReaders()
+                .forEach(reader -> reader.answer.completeExceptionally(new IllegalStateException("SLEEP has stopped")));
     }
 
     private void apply(FeedStatus status, long roundsBefore) {

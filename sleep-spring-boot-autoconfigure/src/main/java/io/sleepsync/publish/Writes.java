@@ -33,7 +33,8 @@ final class Writes {
             }
             // Triggers record each statement, where the journal wants each transaction.
             boolean sameTransaction = transaction != 0 && transaction == lastTransaction && !operations.isEmpty();
-            Kind whole = sameTransaction ? operations.remove(operations.size() - 1).then(kind) : kind;
+            Kind whole =
+                    sameTransaction ? operations.remove(operations.size() - 1).then(kind) : kind;
             if (whole.isWrite()) {
                 operations.add(whole);
             }
@@ -50,7 +51,8 @@ final class Writes {
             for (Key key : pendingRow.decode()) {
                 if (key.kind() == Kind.EMBEDDED) {
                     String[] pathAndId = key.id().split(":", 2);
-                    embedded.computeIfAbsent(pathAndId[0], path -> new HashSet<>()).add(pathAndId[1]);
+                    embedded.computeIfAbsent(pathAndId[0], path -> new HashSet<>())
+                            .add(pathAndId[1]);
                     continue;
                 }
                 String id = key.kind() == Kind.SCAN ? null : source.normalize(key.id());

@@ -13,8 +13,6 @@ interface Dialect {
         void close() throws SQLException;
     }
 
-    
-
     /** Sets the isolation level, where that is a setting of the connection and not of the transaction. */
     Restore isolate(Connection connection, boolean snapshot) throws SQLException;
 

@@ -40,7 +40,9 @@ public final class Failures {
 
     public void clear(Sql sql, Feed feed, Collection<String> ids) {
         sql.update(
-                "delete from sleep_failure where feed_id = ? and doc_id = any(?)", feed.id(), ids.toArray(String[]::new));
+                "delete from sleep_failure where feed_id = ? and doc_id = any(?)",
+                feed.id(),
+                ids.toArray(String[]::new));
     }
 
     /** How many rows fail, by feed id. Feeds with none are left out. */

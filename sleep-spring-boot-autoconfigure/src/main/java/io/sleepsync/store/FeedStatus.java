@@ -9,7 +9,4 @@ package io.sleepsync.store;
  * @param tableRows how many rows a pass has met, at least
  */
 public record FeedStatus(
-        int feedId, FeedState state, long newestPending, long scansRequested, long scansServed, long tableRows) {
-
-    
-}
+        int feedId, FeedState state, long newestPending, long scansRequested, long scansServed, long tableRows) {}

@@ -71,7 +71,10 @@ public final class Feeds {
     }
 
     public FeedStatus status(Feed feed) {
-        return statuses().stream().filter(status -> status.feedId() == feed.id()).findFirst().orElseThrow();
+        return statuses().stream()
+                .filter(status -> status.feedId() == feed.id())
+                .findFirst()
+                .orElseThrow();
     }
 
     /** One query for all that an instance watches of every feed. */

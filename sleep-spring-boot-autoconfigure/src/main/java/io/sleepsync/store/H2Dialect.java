@@ -49,7 +49,7 @@ final class H2Dialect implements Dialect {
         batch(sql, "delete from sleep_pending where feed_id = ? and id = ?", pending, row ->
                 new Object[] {feedId, row.id()});
         long scansRequested = sql.number("select scans_requested from sleep_feed where id = ?", feedId);
-return new Round.Start(Feeds.state(sql, feedId), scansRequested, pending);
+        return new Round.Start(Feeds.state(sql, feedId), scansRequested, pending);
     }
 
     @Override

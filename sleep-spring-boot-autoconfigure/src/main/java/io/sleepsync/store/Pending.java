@@ -28,7 +28,8 @@ public final class Pending {
     }
 
     public long countKeys(Feed feed) {
-        return database.read(sql -> sql.number("select sum(key_count) from sleep_pending where feed_id = ?", feed.id()));
+        return database.read(
+                sql -> sql.number("select sum(key_count) from sleep_pending where feed_id = ?", feed.id()));
     }
 
     public void vacuum() {

@@ -27,7 +27,8 @@ public record PendingRow(long id, long transaction, int feedId, int keyCount, St
             for (int i = 0; i < encoded.length; i++) {
                 encoded[i] = keys.get(from + i).encoded();
             }
-            rows.add(new PendingRow(0, 0, feedId, encoded.length, JsonMapper.shared().writeValueAsString(encoded)));
+            rows.add(new PendingRow(
+                    0, 0, feedId, encoded.length, JsonMapper.shared().writeValueAsString(encoded)));
         }
         return rows;
     }

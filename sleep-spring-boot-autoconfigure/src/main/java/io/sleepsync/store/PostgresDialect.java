@@ -58,12 +58,13 @@ final class PostgresDialect implements Dialect {
                 BEGIN_ROUND,
                 statement -> {
                     ResultSet feed = nextRows(statement, statement.execute());
-feed.next();
-FeedState state = Feeds.readState(feed);
-long scansRequested = feed.getLong("scans_requested");
-List<PendingRow> pending = Sql.rows(nextRows(statement, statement.getMoreResults()), PendingRow::read);
-pending.sort(Comparator.comparingLong(PendingRow::id));
-return new Round.Start(state, scansRequested, pending);
+                    feed.next();
+                    FeedState state = Feeds.readState(feed);
+                    long scansRequested = feed.getLong("scans_requested");
+                    List<PendingRow> pending =
+                            Sql.rows(nextRows(statement, statement.getMoreResults()), PendingRow::read);
+                    pending.sort(Comparator.comparingLong(PendingRow::id));
+                    return new Round.Start(state, scansRequested, pending);
                 },
                 feedId,
                 feedId,

@@ -13,7 +13,13 @@ import org.jspecify.annotations.Nullable;
  * @param tableRows the rows that the last pass met, or the running one if it has met more
  */
 public record ScanProgress(
-        long step, long served, long serving, Phase phase, @Nullable String resumeAt, long passRows, long tableRows) {
+        long step,
+        long served,
+        long serving,
+        Phase phase,
+        @Nullable String resumeAt,
+        long passRows,
+        long tableRows) {
 
     /** Stored by position. */
     public enum Phase {
