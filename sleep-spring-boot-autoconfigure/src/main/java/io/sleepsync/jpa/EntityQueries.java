@@ -47,12 +47,12 @@ final class EntityQueries {
         List<Object> results = new ArrayList<>();
         Class<?> plain = plainIdClass(type);
         // An array is one parameter, so that Hibernate and the database both reuse their plans.
-        String condition = plain == null ? " in :ids" : " = sql('any(?)', :ids)";
+        String condition =
+                plain == null ? "id(" + alias + ") in :ids" : "sql('?', id(" + alias + ")) = sql('any(?)', :ids)";
         int step = plain == null ? IN_LIST : Math.max(1, ids.size());
         for (int from = 0; from < ids.size(); from += step) {
             List<Object> some = ids.subList(from, Math.min(ids.size(), from + step));
-            SelectionQuery<Object> query =
-                    session.createSelectionQuery(select + " where id(" + alias + ")" + condition, Object.class);
+            SelectionQuery<Object> query = session.createSelectionQuery(select + " where " + condition, Object.class);
             if (plain == null) {
                 query.setParameterList("ids", some);
             } else {

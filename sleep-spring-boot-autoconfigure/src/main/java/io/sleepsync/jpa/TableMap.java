@@ -13,7 +13,6 @@ import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.metamodel.mapping.ForeignKeyDescriptor;
 import org.hibernate.metamodel.mapping.PluralAttributeMapping;
 import org.hibernate.metamodel.mapping.SelectableConsumer;
-import org.hibernate.metamodel.mapping.SelectableMapping;
 import org.hibernate.type.SqlTypes;
 import org.jspecify.annotations.Nullable;
 
@@ -92,21 +91,18 @@ final class TableMap {
     }
 
     private void add(Node node, String table, @Nullable Columns key, Role role) {
-        List<SelectableMapping> columns = new ArrayList<>();
+        List<String> columns = new ArrayList<>();
         if (key != null) {
-            key.forEach((index, column) -> columns.add(column));
+            key.forEach((index, column) -> columns.add(column.getSelectionExpression()));
         }
+        List<Integer> types = new ArrayList<>();
+        node.type
+                .getIdentifierMapping()
+                .forEachJdbcType(
+                        (index, column) -> types.add(column.getJdbcType().getDdlTypeCode()));
         List<Integer> order = node.ids instanceof IdCodec.Composite composite ? composite.positions() : List.of(0);
-        boolean traceable = columns.size() == order.size()
-                && columns.stream()
-                        .allMatch(column -> !column.isFormula()
-                                && PRINTABLE.contains(
-                                        column.getJdbcMapping().getJdbcType().getDdlTypeCode()));
-        List<String> names = traceable
-                ? order.stream()
-                        .map(position -> columns.get(position).getSelectionExpression())
-                        .toList()
-                : List.of();
+        boolean traceable = columns.size() == order.size() && PRINTABLE.containsAll(types);
+        List<String> names = traceable ? order.stream().map(columns::get).toList() : List.of();
         tables.add(new TrackedTable(feed, table, names, node.path(), role));
     }
 }

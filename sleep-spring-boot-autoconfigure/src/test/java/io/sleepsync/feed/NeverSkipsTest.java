@@ -77,10 +77,13 @@ class NeverSkipsTest {
 
     @Test
     void rolledBackAndOpenTransactionsDelayNobody() {
-        new OpenTransaction(app, em -> em.persist(new Dog(40, "gone"))).flushed().rollBack();
+        new OpenTransaction(app, em -> em.persist(new Dog(40, "gone")))
+                .flushed()
+                .rollBack();
         OpenTransaction idle = new OpenTransaction(app, em -> em.persist(new Dog(41, "idle"))).flushed();
         app.persist(new Dog(42, "seen"));
-        assertThat(app.get("/dogs/_changes").headers().firstValue("Sleep-Behind")).isEmpty();
+        assertThat(app.get("/dogs/_changes").headers().firstValue("Sleep-Behind"))
+                .isEmpty();
         assertThat(client.sync(app)).containsExactly("42");
         idle.rollBack();
         assertThat(client.sync(app)).isEmpty();
@@ -141,8 +144,14 @@ class NeverSkipsTest {
         app.persist(new Dog(big, text));
         app.persist(new Dog(big + 1, "next"));
         assertThat(client.sync(other)).containsExactly("9007199254740992", "9007199254740993");
-        assertThat(client.documents().get("9007199254740992").get("name").asString().equals(text)).isTrue();
-        assertThat(client.documents().get("9007199254740993").get("id").asLong()).isEqualTo(big + 1);
+        assertThat(client.documents()
+                        .get("9007199254740992")
+                        .get("name")
+                        .asString()
+                        .equals(text))
+                .isTrue();
+        assertThat(client.documents().get("9007199254740993").get("id").asLong())
+                .isEqualTo(big + 1);
         app.tx(em -> em.remove(em.find(Dog.class, big)));
     }
 }
