@@ -22,6 +22,7 @@
     <module>sleep-spring-boot-autoconfigure</module>
     <module>sleep-spring-boot-starter</module>
     <module>sample-app</module>
+    <module>sparql-service</module>
   </modules>
 
   <properties>
@@ -44,6 +45,14 @@
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-dependencies</artifactId>
         <version>${spring-boot.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <!-- Fuseki, in tests: its servlet layer must match the Jetty version that Spring Boot sets, or requests hang. -->
+      <dependency>
+        <groupId>org.eclipse.jetty.ee10</groupId>
+        <artifactId>jetty-ee10-bom</artifactId>
+        <version>12.1.15</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

@@ -1,0 +1,88 @@
+package io.sleepsync.sparql;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.apache.jena.datatypes.xsd.XSDDatatype;
+import org.apache.jena.graph.Node;
+import org.apache.jena.query.ARQ;
+import org.apache.jena.query.Query;
+import org.apache.jena.query.QueryCancelledException;
+import org.apache.jena.sparql.ARQConstants;
+import org.apache.jena.sparql.core.DatasetGraph;
+import org.apache.jena.sparql.core.DynamicDatasets;
+import org.apache.jena.sparql.engine.binding.Binding;
+import org.apache.jena.sparql.exec.QueryExec;
+import org.apache.jena.sparql.function.FunctionFactory;
+import org.apache.jena.sparql.function.FunctionRegistry;
+import org.apache.jena.sparql.modify.request.UpdateModify;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Evaluates one WHERE clause in this process, against the staged state. It runs standard SPARQL only: extensions could
+ * mean something else to the store, and would let a client load classes or call other hosts from here.
+ */
+final class LocalEvaluation {
+
+    private final StoredQuads stored;
+    private final StagedQuads staged;
+    private @Nullable Refusal refusal;
+
+    LocalEvaluation(StoredQuads stored, StagedQuads staged) {
+        this.stored = stored;
+        this.staged = staged;
+    }
+
+    List<Binding> solutions(Operation operation, UpdateModify modify, Query query) {
+        if (operation.source().callsService()) {
+            throw needsTheStore("SERVICE");
+        }
+        List<Binding> solutions;
+        try (QueryExec execution = QueryExec.dataset(dataset(modify))
+                .query(query)
+                .set(ARQ.httpServiceAllowed, false)
+                .set(ARQ.enablePropertyFunctions, false)
+                .set(ARQ.propertyFunctions, false)
+                .set(ARQConstants.registryFunctions, new CastsOnly())
+                .timeout(stored.timeLeft().toMillis(), TimeUnit.MILLISECONDS)
+                .build()) {
+            solutions =
+                    execution.select().stream().limit(stored.maxTriples() + 1L).toList();
+        } catch (QueryCancelledException e) {
+            throw StoredQuads.outOfTime();
+        }
+        if (refusal != null) {
+            throw refusal;
+        }
+        if (solutions.size() > stored.maxTriples()) {
+            throw Refusal.tooManyTriples(stored.maxTriples());
+        }
+        return solutions;
+    }
+
+    private DatasetGraph dataset(UpdateModify modify) {
+        Node with = Objects.requireNonNullElse(modify.getWithIRI(), Terms.DEFAULT_GRAPH);
+        DatasetGraph dataset = new StagedDataset(staged, with, e -> refusal = e);
+        return Solutions.hasUsing(modify)
+                ? DynamicDatasets.dynamicDataset(modify.getUsing(), modify.getUsingNamed(), dataset, false)
+                : dataset;
+    }
+
+    private static Refusal needsTheStore(String feature) {
+        return Refusal.indescribable("Only the store can evaluate " + feature + ", and it cannot do so for an operation"
+                + " that follows a write in the same request, writes stored blank nodes, or names an empty graph in"
+                + " WITH. Send the operation in a request of its own.");
+    }
+
+    private final class CastsOnly extends FunctionRegistry {
+
+        @Override
+        public @Nullable FunctionFactory get(String iri) {
+            if (iri.startsWith(XSDDatatype.XSD + "#")) {
+                return FunctionRegistry.get().get(iri);
+            }
+            refusal = needsTheStore("the function <" + iri + ">");
+            throw refusal;
+        }
+    }
+}

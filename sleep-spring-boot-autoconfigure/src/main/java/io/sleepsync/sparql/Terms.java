@@ -1,0 +1,115 @@
+package io.sleepsync.sparql;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.jena.atlas.lib.EscapeStr;
+import org.apache.jena.datatypes.xsd.XSDDatatype;
+import org.apache.jena.graph.Node;
+import org.apache.jena.riot.out.NodeFmtLib;
+import org.apache.jena.sparql.core.Quad;
+
+/** Writes RDF terms as SPARQL. Terms may be computed from users' text, so none that could break out is written. */
+final class Terms {
+
+    /** Jena has several names for the default graph; our quads use only this one. */
+    static final Node DEFAULT_GRAPH = Quad.defaultGraphIRI;
+
+    private static final Pattern LANGUAGE = Pattern.compile("[a-zA-Z]++(-[a-zA-Z0-9]++)*+");
+
+    private Terms() {}
+
+    static List<Node> of(Quad quad) {
+        return List.of(quad.getGraph(), quad.getSubject(), quad.getPredicate(), quad.getObject());
+    }
+
+    static boolean hasBlank(Quad quad) {
+        return quad.getSubject().isBlank() || quad.getObject().isBlank();
+    }
+
+    /** Whether the term is a literal with a datatype other than a string's, with or without a language. */
+    static boolean isTyped(Node term) {
+        return term.isLiteral()
+                && term.getLiteralLanguage().isEmpty()
+                && !XSDDatatype.XSDstring.getURI().equals(term.getLiteralDatatypeURI());
+    }
+
+    static boolean isWritable(Quad quad) {
+        return isWritable(quad.getGraph())
+                && isWritable(quad.getSubject())
+                && isWritable(quad.getPredicate())
+                && isWritable(quad.getObject());
+    }
+
+    static String text(Node term) {
+        if (!isWritable(term)) {
+            throw Refusal.indescribable(NodeFmtLib.strNT(term) + " is not a legal term in SPARQL 1.1.");
+        }
+        if (term.isURI()) {
+            return "<" + term.getURI() + ">";
+        }
+        if (!term.isLiteral()) {
+            return NodeFmtLib.strNT(term);
+        }
+        String quoted = '"' + EscapeStr.stringEsc(term.getLiteralLexicalForm()) + '"';
+        if (isTyped(term)) {
+            return quoted + "^^<" + term.getLiteralDatatypeURI() + ">";
+        }
+        return term.getLiteralLanguage().isEmpty() ? quoted : quoted + "@" + term.getLiteralLanguage();
+    }
+
+    /** A graph pattern in which each {@link Node#ANY} is the variable ?g, ?s, ?p or ?o. */
+    static String pattern(Quad quad) {
+        String triple = orVariable(quad.getSubject(), "?s") + " " + orVariable(quad.getPredicate(), "?p") + " "
+                + orVariable(quad.getObject(), "?o") + " .";
+        return quad.isDefaultGraph() ? triple : "GRAPH " + orVariable(quad.getGraph(), "?g") + " { " + triple + " }";
+    }
+
+    /** The braces and content of an INSERT DATA or DELETE DATA. */
+    static String data(Collection<Quad> quads) {
+        StringBuilder out = new StringBuilder("{\n");
+        Node open = DEFAULT_GRAPH;
+        for (Quad quad : quads) {
+            if (!quad.getGraph().equals(open)) {
+                out.append(open.equals(DEFAULT_GRAPH) ? "" : "}\n");
+                out.append(quad.isDefaultGraph() ? "" : "GRAPH " + text(quad.getGraph()) + " {\n");
+                open = quad.getGraph();
+            }
+            out.append(text(quad.getSubject())).append(' ');
+            out.append(text(quad.getPredicate())).append(' ');
+            out.append(text(quad.getObject())).append(" .\n");
+        }
+        return out.append(open.equals(DEFAULT_GRAPH) ? "}" : "}}").toString();
+    }
+
+    private static String orVariable(Node term, String variable) {
+        return Node.ANY.equals(term) ? variable : text(term);
+    }
+
+    private static boolean isWritable(Node term) {
+        if (!term.isLiteral()) {
+            return term.isURI() ? isWritableIri(term.getURI()) : term.isBlank();
+        }
+        String language = term.getLiteralLanguage();
+        return language.isEmpty()
+                ? isWritableIri(term.getLiteralDatatypeURI())
+                : LANGUAGE.matcher(language).matches();
+    }
+
+    private static boolean isWritableIri(String iri) {
+        for (int i = 0; i < iri.length(); i++) {
+            char c = iri.charAt(i);
+            if (c <= ' '
+                    || c == '<'
+                    || c == '>'
+                    || c == '"'
+                    || c == '\\'
+                    || c == '^'
+                    || c == '`'
+                    || (c >= '{' && c <= '}')) {
+                return false;
+            }
+        }
+        return true;
+    }
+}
