@@ -14,8 +14,12 @@ import java.util.List;
  */
 record Page(byte[] bytes, int[] starts, long[] seqs, Span rest) {
 
+    /** What surrounds a document. Guessing it saves growing the buffer a dozen times. */
+    private static final int USUAL_ROW_BYTES = 160;
+
     static Page encode(List<FeedRow> rows, FeedFormat format, long epoch, Span rest) {
-        JsonBytes out = new JsonBytes();
+        int content = rows.stream().map(FeedRow::body).mapToInt(body -> body == null ? 0 : body.length).sum();
+        JsonBytes out = new JsonBytes(content + rows.size() * USUAL_ROW_BYTES);
         int[] starts = new int[rows.size() + 1];
         long[] seqs = new long[rows.size()];
         for (int i = 0; i < seqs.length; i++) {

@@ -7,8 +7,16 @@ import tools.jackson.core.io.JsonStringEncoder;
 /** A growing buffer of UTF-8 JSON, into which stored documents are copied without being parsed. Not thread-safe. */
 public final class JsonBytes {
 
-    private byte[] bytes = new byte[256];
+    private byte[] bytes;
     private int size;
+
+    public JsonBytes() {
+        this(256);
+    }
+
+    public JsonBytes(int expectedSize) {
+        this.bytes = new byte[expectedSize];
+    }
 
     /** Adds text that is JSON already. */
     public JsonBytes raw(String json) {

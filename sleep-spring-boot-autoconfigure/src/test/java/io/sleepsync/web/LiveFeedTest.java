@@ -114,7 +114,7 @@ class LiveFeedTest {
     @Test
     void stalledClientsDelayNobodyMissNothingAndDoNotHoldUpShutdown() throws IOException {
         List<Listener> stalled = new ArrayList<>();
-        TestApp app = Kennel.builder(Db.POSTGRESQL).start();
+        TestApp app = Kennel.builder(Db.POSTGRES).start();
         try (app) {
             String name = "🐕".repeat(5000);
             app.tx(entities -> IntStream.range(0, 400).forEach(i -> entities.persist(new Dog("big" + i, name))));
