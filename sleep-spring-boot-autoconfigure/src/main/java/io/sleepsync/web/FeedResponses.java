@@ -66,6 +66,11 @@ public final class FeedResponses {
     void changes(FeedRequest request) throws IOException {
         request.requireMethod("GET", "HEAD", "POST");
         ChangesQuery query = ChangesQuery.parse(request);
+        Access.Login login = request.login();
+        if (query.mode() != Mode.NORMAL && login != null && !login.lasts().getAsBoolean()) {
+            // Spring Security allows a token some clock skew, during which its client would reconnect without pause.
+            throw new HttpError(401, "unauthorized", "The token has expired.");
+        }
         Feed feed = request.feed();
         boolean headOnly = request.is("HEAD");
         boolean cacheable = query.mode() == Mode.NORMAL && !request.is("POST");
@@ -86,7 +91,7 @@ public final class FeedResponses {
                 exchange.end();
             }
             RowSender rows = new RowSender(exchange, exchanges, reads, query, span, state.epoch());
-            Patience patience = new Patience(query, request.login(), loginLimit);
+            Patience patience = new Patience(query, login, loginLimit);
             return new ChangesAnswer(exchange, exchanges, watchers, feed, query, state, rows, patience);
         });
     }

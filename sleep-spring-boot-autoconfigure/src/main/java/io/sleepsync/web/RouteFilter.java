@@ -5,6 +5,7 @@ import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import org.springframework.http.server.RequestPath;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.filter.OncePerRequestFilter;
 import org.springframework.web.servlet.HandlerExecutionChain;
@@ -49,6 +50,7 @@ public final class RouteFilter extends OncePerRequestFilter {
 
     /** Asks the mapping too, so that no handler of the app that outranks ours loses its protection. */
     private @Nullable Route routeOf(HttpServletRequest request) {
+        RequestPath earlier = (RequestPath) request.getAttribute(ServletRequestPathUtils.PATH_ATTRIBUTE);
         try {
             if (!routes.mayServe(ServletRequestPathUtils.parseAndCache(request).pathWithinApplication())) {
                 return null;
@@ -59,7 +61,7 @@ public final class RouteFilter extends OncePerRequestFilter {
             // The request is malformed; the dispatcher will find the same, and answer.
             return null;
         } finally {
-            ServletRequestPathUtils.clearParsedRequestPath(request);
+            ServletRequestPathUtils.setParsedRequestPath(earlier, request);
         }
     }
 }

@@ -133,6 +133,7 @@ class AccessTest {
 
     @Test
     void aStreamEndsWithItsToken() throws IOException {
+        assertRefused(app.get(ANNS + "/_changes?feed=longpoll", "Authorization", "Bearer friend"), 401, "expired");
         try (Listener client = new Listener(
                 app, ANNS + "/_changes?feed=continuous&since=now&heartbeat=true", "Authorization: Bearer ann")) {
             assertThat(client.head()).contains(" 200");
@@ -247,7 +248,7 @@ class AccessTest {
             return token -> Jwt.withTokenValue(token)
                     .header("alg", "none")
                     .subject(token)
-                    .expiresAt(Instant.now().plusMillis(500))
+                    .expiresAt(Instant.now().plusSeconds(token.equals("ann") ? 3 : -1))
                     .build();
         }
 
