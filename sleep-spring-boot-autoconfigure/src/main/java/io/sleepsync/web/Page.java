@@ -18,7 +18,10 @@ record Page(byte[] bytes, int[] starts, long[] seqs, Span rest) {
     private static final int USUAL_ROW_BYTES = 160;
 
     static Page encode(List<FeedRow> rows, FeedFormat format, long epoch, Span rest) {
-        int content = rows.stream().map(FeedRow::body).mapToInt(body -> body == null ? 0 : body.length).sum();
+        int content = rows.stream()
+                .map(FeedRow::body)
+                .mapToInt(body -> body == null ? 0 : body.length)
+                .sum();
         JsonBytes out = new JsonBytes(content + rows.size() * USUAL_ROW_BYTES);
         int[] starts = new int[rows.size() + 1];
         long[] seqs = new long[rows.size()];

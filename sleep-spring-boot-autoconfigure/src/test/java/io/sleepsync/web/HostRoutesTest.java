@@ -9,12 +9,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.annotation.JsonView;
 import io.sleepsync.ChangeFeed;
 import io.sleepsync.FeedResponse;
+import io.sleepsync.Syncable;
 import io.sleepsync.store.SetupException;
 import io.sleepsync.testing.Db;
 import io.sleepsync.testing.TestApp;
 import io.sleepsync.web.Kennel.Dog;
 import io.sleepsync.web.Kennel.Keeper;
 import io.sleepsync.web.Kennel.Note;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.util.List;
@@ -24,6 +27,10 @@ import org.junit.jupiter.api.Test;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.data.domain.Page;
+import org.springframework.data.jpa.repository.config.EnableJpaRepositories;
+import org.springframework.data.repository.CrudRepository;
+import org.springframework.data.rest.core.annotation.RepositoryRestResource;
+import org.springframework.data.rest.core.config.Projection;
 import org.springframework.http.ResponseEntity;
 import org.springframework.test.web.servlet.request.MockMvcRequestBuilders;
 import org.springframework.test.web.servlet.setup.MockMvcBuilders;
@@ -40,7 +47,7 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** An app with a context path, a prefix, CORS, an ETag filter, a catch-all route and advice, and springdoc. */
+/** An app with a context path, a prefix, CORS, an ETag filter, a catch-all route and advice, Data REST and springdoc. */
 class HostRoutesTest {
 
     private static final String DOGS = "/shop/api/dogs";
@@ -50,9 +57,21 @@ class HostRoutesTest {
     @BeforeAll
     static void start() {
         app = TestApp.on(Db.H2)
-                .features(TestApp.Feature.SPRINGDOC)
-                .with(Dog.class, Note.class, Keeper.class, Dogs.class, Others.class, Host.class, Kennel.CatchAll.class)
-                .properties("server.servlet.context-path=/shop", "page.origin=http://page.example")
+                .features(TestApp.Feature.SPRINGDOC, TestApp.Feature.DATA_REST)
+                .with(
+                        Dog.class,
+                        Note.class,
+                        Keeper.class,
+                        Dogs.class,
+                        Others.class,
+                        Host.class,
+                        Bird.class,
+                        Fish.class,
+                        Kennel.CatchAll.class)
+                .properties(
+                        "server.servlet.context-path=/shop",
+                        "spring.data.rest.base-path=/rest",
+                        "page.origin=http://page.example")
                 .start();
         app.persist(new Dog("1", "Rex"));
         app.persist(new Note("mine", "me"));
@@ -95,6 +114,16 @@ class HostRoutesTest {
                 .as("only with a view, or in answer to a POST")
                 .isFalse();
         assertThat(routes.mvcMapper()).containsSame(app.bean(JsonMapper.class));
+    }
+
+    @Test
+    void followsDataRestUnlessAProjectionHidesFields() {
+        HttpResponse<String> birds =
+                app.get("/shop/rest/birds/_changes?include_docs=true", "Origin", "http://birds.example");
+
+        assertThat(birds.statusCode()).isEqualTo(200);
+        assertThat(birds.headers().allValues("Access-Control-Allow-Origin")).containsExactly("http://birds.example");
+        assertRefused(app.get("/shop/rest/fishes/_changes?include_docs=true"), 400, "only ids");
     }
 
     @Test
@@ -165,6 +194,31 @@ class HostRoutesTest {
                 .isEqualTo("integer");
     }
 
+    @Entity(name = "Bird")
+    @Syncable
+    static class Bird {
+        @Id
+        public Long id;
+    }
+
+    @Entity(name = "Fish")
+    @Syncable(path = "/rest/fishes")
+    static class Fish {
+        @Id
+        public Long id;
+    }
+
+    @CrossOrigin("http://birds.example")
+    public interface Birds extends CrudRepository<Bird, Long> {}
+
+    @RepositoryRestResource(path = "fishes", excerptProjection = IdOnly.class)
+    public interface Fishes extends CrudRepository<Fish, Long> {}
+
+    @Projection(types = Fish.class)
+    public interface IdOnly {
+        Long getId();
+    }
+
     @RestController
     @CrossOrigin("${page.origin}")
     static class Dogs {
@@ -215,6 +269,7 @@ class HostRoutesTest {
     }
 
     @Configuration(proxyBeanMethods = false)
+    @EnableJpaRepositories(considerNestedRepositories = true)
     static class Host implements WebMvcConfigurer {
         @Override
         public void configurePathMatch(PathMatchConfigurer paths) {

@@ -91,7 +91,7 @@ final class Kennel implements AfterAllCallback {
         assertThat(response.statusCode())
                 .as("%s: %s", response.uri(), response.body())
                 .isEqualTo(status);
-        assertThat(response.headers().firstValue("Content-Type")).contains("application/json");
+        assertThat(response.headers().firstValue("Content-Type").orElseThrow()).startsWith("application/json");
         assertThat(parse(response.body()).get("reason").asString()).contains(reason);
     }
 
