@@ -75,7 +75,10 @@ final class SqlWrites {
         switch (command) {
             case "do", "exec", "execute", "runscript" -> anyTable = true;
             case "commit", "end" -> mayCommit = true;
-            case "truncate" -> {
+            case "copy" -> {
+ if (!word(at + 1).equals("(") && words.contains("from")) { table(at + 1, List.of(written)); }
+}
+case "truncate" -> {
                 anyTable |= words.contains("cascade");
                 tables(at + 1);
             }

@@ -1,5 +1,8 @@
 package io.sleepsync.jpa;
 
+import java.util.ArrayList;
+import org.hibernate.event.spi.EventSource;
+import org.hibernate.metamodel.mapping.PluralAttributeMapping;
 import io.sleepsync.capture.Capture;
 import io.sleepsync.capture.Recording;
 import io.sleepsync.jpa.Reactions.Reaction;
@@ -37,7 +40,10 @@ final class WriteListener
                 MergeEventListener {
 
     private final Map<String, List<Reaction>> byEntity = new HashMap<>();
-    private final List<Feed> feeds;
+    /** For each entity, the feeds that its collections reach, which a stateless session writes without usable events. */
+private final Map<String, List<Feed>> reachedByCollections = new HashMap<>();
+
+private final List<Feed> feeds;
     private final Publisher publisher;
 
     private WriteListener(SessionFactoryImplementor factory, List<Reactions> all, Publisher publisher) {
@@ -47,8 +53,12 @@ final class WriteListener
             List<Reaction> reactions =
                     all.stream().flatMap(feed -> feed.to(type).stream()).toList();
             if (!reactions.isEmpty()) {
-                byEntity.put(type.getEntityName(), reactions);
-            }
+                byEntity.put(type.getEntityName(), reactions); }
+for (Attribute attribute : Attribute.of(type)) {
+  PluralAttributeMapping plural = attribute.plural();
+  all.stream().filter(feed -> plural != null && feed.reachOf(plural.getCollectionDescriptor()) != Reactions.Reach.NEVER)
+    .forEach(feed -> reachedByCollections.computeIfAbsent(type.getEntityName(), name -> new ArrayList<>()).add(feed.feed));
+}
         });
     }
 
@@ -140,8 +150,10 @@ final class WriteListener
     void react(SharedSessionContractImplementor session, Write write) {
         List<Reaction> reactions = byEntity.get(write.type().getEntityName());
         if (reactions != null) {
-            record(session, keys -> reactions.forEach(reaction -> reaction.accept(keys, write)));
-        }
+            record(session, keys -> reactions.forEach(reaction -> reaction.accept(keys, write))); }
+if (!(session instanceof EventSource)) {
+  reachedByCollections.getOrDefault(write.type().getEntityName(), List.of()).forEach(feed -> record(session, keys -> keys.unknownRows(feed)));
+}
     }
 
     static void record(SharedSessionContractImplementor session, Consumer<Recording> writes) {
