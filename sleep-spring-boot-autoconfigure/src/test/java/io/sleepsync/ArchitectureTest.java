@@ -39,8 +39,13 @@ class ArchitectureTest {
             forbidden.add("autoconfigure");
             forbidden.remove(name);
             forbidden.removeAll(allowed);
-            noClasses().that().resideInAPackage(ROOT + "." + name).should().dependOnClassesThat()
-                    .resideInAnyPackage(forbidden.stream().map(other -> ROOT + "." + other).toArray(String[]::new))
+            noClasses()
+                    .that()
+                    .resideInAPackage(ROOT + "." + name)
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(
+                            forbidden.stream().map(other -> ROOT + "." + other).toArray(String[]::new))
                     .check(CLASSES);
         });
     }
@@ -48,14 +53,20 @@ class ArchitectureTest {
     @Test
     void optionalLibrariesStayInTheirPackages() {
         Map.of("org.hibernate..", "jpa", "org.springframework.web.servlet..", "web", "org.apache.jena..", "sparql")
-                .forEach((library, home) -> noClasses().that().resideOutsideOfPackages(ROOT + "." + home, ROOT + ".autoconfigure")
-                        .should().dependOnClassesThat().resideInAPackage(library).check(CLASSES));
+                .forEach((library, home) -> noClasses()
+                        .that()
+                        .resideOutsideOfPackages(ROOT + "." + home, ROOT + ".autoconfigure")
+                        .should()
+                        .dependOnClassesThat()
+                        .resideInAPackage(library)
+                        .check(CLASSES));
     }
 
     @Test
     void theApiShowsNoInternalType() {
         assertThat(CLASSES.stream()
-                        .filter(type -> type.getPackageName().equals(ROOT) && type.getModifiers().contains(JavaModifier.PUBLIC))
+                        .filter(type -> type.getPackageName().equals(ROOT)
+                                && type.getModifiers().contains(JavaModifier.PUBLIC))
                         .flatMap(type -> type.getMembers().stream())
                         .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
                         .flatMap(member -> member.getAllInvolvedRawTypes().stream())

@@ -76,9 +76,11 @@ final class SqlWrites {
             case "do", "exec", "execute", "runscript" -> anyTable = true;
             case "commit", "end" -> mayCommit = true;
             case "copy" -> {
- if (!word(at + 1).equals("(") && words.contains("from")) { table(at + 1, List.of(written)); }
-}
-case "truncate" -> {
+                if (!word(at + 1).equals("(") && words.contains("from")) {
+                    table(at + 1, List.of(written));
+                }
+            }
+            case "truncate" -> {
                 anyTable |= words.contains("cascade");
                 tables(at + 1);
             }

@@ -1,6 +1,5 @@
 package io.sleepsync.jpa;
 
-import org.hibernate.engine.spi.CollectionEntry;
 import io.sleepsync.capture.Recording;
 import io.sleepsync.jpa.Reactions.Reach;
 import io.sleepsync.store.Feed;
@@ -13,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.hibernate.collection.spi.PersistentCollection;
+import org.hibernate.engine.spi.CollectionEntry;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.event.spi.AbstractCollectionEvent;
 import org.hibernate.event.spi.EventSource;
@@ -62,23 +62,24 @@ final class CollectionListener
     }
 
     private void react(AbstractCollectionEvent event, boolean existed) {
-PersistentCollection<?> collection = event.getCollection();
-// A stateless session's events have no session. The event for the owner covers them.
-if (collection == null || !(collection.getSession() instanceof EventSource session)) {
- return;
-}
-CollectionEntry entry = session.getPersistenceContextInternal().getCollectionEntry(collection);
-CollectionPersister role = entry == null ? null : existed ? entry.getLoadedPersister() : entry.getCurrentPersister();
-if (role == null || role.isInverse()) {
- return;
-}
+        PersistentCollection<?> collection = event.getCollection();
+        // A stateless session's events have no session. The event for the owner covers them.
+        if (collection == null || !(collection.getSession() instanceof EventSource session)) {
+            return;
+        }
+        CollectionEntry entry = session.getPersistenceContextInternal().getCollectionEntry(collection);
+        CollectionPersister role =
+                entry == null ? null : existed ? entry.getLoadedPersister() : entry.getCurrentPersister();
+        if (role == null || role.isInverse()) {
+            return;
+        }
         Object owner = event.getAffectedOwnerOrNull();
         EntityPersister type = owner == null ? role.getOwnerEntityPersister() : session.getEntityPersister(null, owner);
         Object id = owner == null ? event.getAffectedOwnerIdOrNull() : Entities.idOf(type, owner);
         if (id != null) {
             entities.react(session, new Write(type, Kind.UPDATE, id, owner, null, null));
         }
-        
+
         reaches.getOrDefault(role.getRole(), Map.of())
                 .forEach((feed, reach) -> WriteListener.record(session, keys -> {
                     boolean nothingWritten = !existed && collection.empty();

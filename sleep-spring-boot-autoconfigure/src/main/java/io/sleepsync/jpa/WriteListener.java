@@ -1,8 +1,5 @@
 package io.sleepsync.jpa;
 
-import java.util.ArrayList;
-import org.hibernate.event.spi.EventSource;
-import org.hibernate.metamodel.mapping.PluralAttributeMapping;
 import io.sleepsync.capture.Capture;
 import io.sleepsync.capture.Recording;
 import io.sleepsync.jpa.Reactions.Reaction;
@@ -10,6 +7,7 @@ import io.sleepsync.store.Feed;
 import io.sleepsync.store.FeedState.Journaling;
 import io.sleepsync.store.Key.Kind;
 import io.sleepsync.store.Publisher;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +15,7 @@ import java.util.function.Consumer;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.event.service.spi.EventListenerRegistry;
+import org.hibernate.event.spi.EventSource;
 import org.hibernate.event.spi.EventType;
 import org.hibernate.event.spi.MergeContext;
 import org.hibernate.event.spi.MergeEvent;
@@ -29,6 +28,7 @@ import org.hibernate.event.spi.PostUpdateEvent;
 import org.hibernate.event.spi.PostUpdateEventListener;
 import org.hibernate.event.spi.PostUpsertEvent;
 import org.hibernate.event.spi.PostUpsertEventListener;
+import org.hibernate.metamodel.mapping.PluralAttributeMapping;
 import org.hibernate.persister.entity.EntityPersister;
 
 /** Turns Hibernate's entity events into keys. It loads, locks and maps nothing. */
@@ -41,9 +41,9 @@ final class WriteListener
 
     private final Map<String, List<Reaction>> byEntity = new HashMap<>();
     /** For each entity, the feeds that its collections reach, which a stateless session writes without usable events. */
-private final Map<String, List<Feed>> reachedByCollections = new HashMap<>();
+    private final Map<String, List<Feed>> reachedByCollections = new HashMap<>();
 
-private final List<Feed> feeds;
+    private final List<Feed> feeds;
     private final Publisher publisher;
 
     private WriteListener(SessionFactoryImplementor factory, List<Reactions> all, Publisher publisher) {
@@ -53,12 +53,17 @@ private final List<Feed> feeds;
             List<Reaction> reactions =
                     all.stream().flatMap(feed -> feed.to(type).stream()).toList();
             if (!reactions.isEmpty()) {
-                byEntity.put(type.getEntityName(), reactions); }
-for (Attribute attribute : Attribute.of(type)) {
-  PluralAttributeMapping plural = attribute.plural();
-  all.stream().filter(feed -> plural != null && feed.reachOf(plural.getCollectionDescriptor()) != Reactions.Reach.NEVER)
-    .forEach(feed -> reachedByCollections.computeIfAbsent(type.getEntityName(), name -> new ArrayList<>()).add(feed.feed));
-}
+                byEntity.put(type.getEntityName(), reactions);
+            }
+            for (Attribute attribute : Attribute.of(type)) {
+                PluralAttributeMapping plural = attribute.plural();
+                all.stream()
+                        .filter(feed -> plural != null
+                                && feed.reachOf(plural.getCollectionDescriptor()) != Reactions.Reach.NEVER)
+                        .forEach(feed -> reachedByCollections
+                                .computeIfAbsent(type.getEntityName(), name -> new ArrayList<>())
+                                .add(feed.feed));
+            }
         });
     }
 
@@ -150,10 +155,13 @@ for (Attribute attribute : Attribute.of(type)) {
     void react(SharedSessionContractImplementor session, Write write) {
         List<Reaction> reactions = byEntity.get(write.type().getEntityName());
         if (reactions != null) {
-            record(session, keys -> reactions.forEach(reaction -> reaction.accept(keys, write))); }
-if (!(session instanceof EventSource)) {
-  reachedByCollections.getOrDefault(write.type().getEntityName(), List.of()).forEach(feed -> record(session, keys -> keys.unknownRows(feed)));
-}
+            record(session, keys -> reactions.forEach(reaction -> reaction.accept(keys, write)));
+        }
+        if (!(session instanceof EventSource)) {
+            reachedByCollections
+                    .getOrDefault(write.type().getEntityName(), List.of())
+                    .forEach(feed -> record(session, keys -> keys.unknownRows(feed)));
+        }
     }
 
     static void record(SharedSessionContractImplementor session, Consumer<Recording> writes) {

@@ -75,8 +75,11 @@ class EntityDocumentTest {
 
     @OnBothDatabases
     void documentsFollowTheAppsMapperWithAssociationsAsIds(Db db) {
-        try (TestApp app = TestApp.on(db).with(DogOwner.class, Home.class, Puppy.class)
-                .properties("spring.jackson.property-naming-strategy=SNAKE_CASE", "spring.jackson.serialization.indent-output=true",
+        try (TestApp app = TestApp.on(db)
+                .with(DogOwner.class, Home.class, Puppy.class)
+                .properties(
+                        "spring.jackson.property-naming-strategy=SNAKE_CASE",
+                        "spring.jackson.serialization.indent-output=true",
                         "spring.jpa.properties.hibernate.generate_statistics=true")
                 .start()) {
             app.tx(em -> {
@@ -104,7 +107,9 @@ class EntityDocumentTest {
             assertThat(shortened(puppies.documents().get("p4")))
                     .isEqualTo("{'friends':['2','3'],'home':{'landlord':'2'},'id':'p4','owner':'4','weights':[9,10]}");
 
-            Statistics statistics = app.bean(EntityManagerFactory.class).unwrap(SessionFactory.class).getStatistics();
+            Statistics statistics = app.bean(EntityManagerFactory.class)
+                    .unwrap(SessionFactory.class)
+                    .getStatistics();
             statistics.clear();
             app.feed(DogOwner.class).scan();
             app.feed(Puppy.class).scan();
@@ -115,6 +120,8 @@ class EntityDocumentTest {
     }
 
     private static String shortened(Object document) {
-        return document.toString().replace("00000000-0000-0000-0000-00000000000", "").replace('"', '\'');
+        return document.toString()
+                .replace("00000000-0000-0000-0000-00000000000", "")
+                .replace('"', '\'');
     }
 }

@@ -43,7 +43,10 @@ class HistoryTest {
     @ParameterizedTest(name = "{0}, triggers {1}")
     @CsvSource({"H2,false", "H2,true", "POSTGRES,false", "POSTGRES,true"})
     void everyCommitIsOneVersion(Db db, boolean triggers) {
-        try (TestApp app = TestApp.on(db).with(Note.class).properties("sleep.capture.triggers=" + triggers).start()) {
+        try (TestApp app = TestApp.on(db)
+                .with(Note.class)
+                .properties("sleep.capture.triggers=" + triggers)
+                .start()) {
             app.persist(new Note(1, "first"));
             app.json("/notes/_changes");
             List<String> expected = new ArrayList<>(List.of("insert first"));
@@ -62,21 +65,32 @@ class HistoryTest {
             app.json("/notes/_changes");
             app.tx(em -> em.remove(em.find(Note.class, 1L)));
             expected.addAll(List.of("update bulk", "delete "));
-            JsonNode history = app.json("/notes/_changes?history=true&include_docs=true").get("results");
-            assertThat(history.valueStream().map(row -> row.get("op").asString() + " " + row.at("/doc/text").asString("")))
+            JsonNode history =
+                    app.json("/notes/_changes?history=true&include_docs=true").get("results");
+            assertThat(history.valueStream()
+                            .map(row -> row.get("op").asString() + " "
+                                    + row.at("/doc/text").asString("")))
                     .containsExactlyElementsOf(expected);
         }
     }
 
     @OnBothDatabases
     void oldEntriesAreTrimmedAndTheirCursorsEnd(Db db) {
-        try (TestApp app = TestApp.on(db).with(Note.class).properties("sleep.history.retention=1s").start()) {
+        try (TestApp app = TestApp.on(db)
+                .with(Note.class)
+                .properties("sleep.history.retention=1s")
+                .start()) {
             app.persist(new Note(1, "one"));
             app.persist(new Note(2, "two"));
             app.json("/notes/_changes");
-            await().atMost(Duration.ofSeconds(30)).until(() -> app.jdbc().queryForList("select seq from sleep_journal").isEmpty());
-            assertThat(app.get("/notes/_changes?history=true&since=1").statusCode()).isEqualTo(410);
-            assertThat(app.get("/notes/_changes?history=true&since=2").statusCode()).isEqualTo(200);
+            await().atMost(Duration.ofSeconds(30))
+                    .until(() -> app.jdbc()
+                            .queryForList("select seq from sleep_journal")
+                            .isEmpty());
+            assertThat(app.get("/notes/_changes?history=true&since=1").statusCode())
+                    .isEqualTo(410);
+            assertThat(app.get("/notes/_changes?history=true&since=2").statusCode())
+                    .isEqualTo(200);
             assertThat(app.json("/notes/_changes?since=1").get("results")).hasSize(1);
         }
     }

@@ -52,10 +52,14 @@ class HostTransactionTest {
             statement.execute("alter table dog add unique (name) deferrable initially deferred");
             connection.setAutoCommit(false);
             statement.execute("insert into dog (id, name, age) values (1, 'same', 0), (2, 'same', 0)");
-            assertThat(catchThrowableOfType(SQLException.class, connection::commit).getSQLState()).isEqualTo("23505");
+            assertThat(catchThrowableOfType(SQLException.class, connection::commit)
+                            .getSQLState())
+                    .isEqualTo("23505");
 
             statement.execute("insert into dog (id, age) values (3, 0)");
-            assertThat(catchThrowableOfType(SQLException.class, () -> statement.execute("select 1 / 0")).getSQLState()).isEqualTo("22012");
+            assertThat(catchThrowableOfType(SQLException.class, () -> statement.execute("select 1 / 0"))
+                            .getSQLState())
+                    .isEqualTo("22012");
             connection.commit();
 
             statement.execute("set transaction read only; do $$ begin end $$");

@@ -6,9 +6,9 @@ import static org.awaitility.Awaitility.await;
 
 import io.sleepsync.CursorGoneException;
 import io.sleepsync.DocumentMapper;
+import io.sleepsync.publish.Publishing;
 import io.sleepsync.store.FeedCatalog;
 import io.sleepsync.store.Heads;
-import io.sleepsync.publish.Publishing;
 import io.sleepsync.testing.Db;
 import io.sleepsync.testing.Mirror;
 import io.sleepsync.testing.OnBothDatabases;
@@ -45,7 +45,11 @@ class RacesTest {
     }
 
     private static TestApp start(Db.Instance database, Function<Dog, Object> mapping, String... properties) {
-        return TestApp.on(database).with(Dog.class).bean(Mapper.class, new Mapper(mapping)).properties(properties).start();
+        return TestApp.on(database)
+                .with(Dog.class)
+                .bean(Mapper.class, new Mapper(mapping))
+                .properties(properties)
+                .start();
     }
 
     private Object gatedOn(String thread, Dog dog) {
@@ -68,7 +72,8 @@ class RacesTest {
             built.add(dog.name + "/" + app[0].jdbc().queryForObject("select name from dog", String.class));
             return dog;
         };
-        try (TestApp started = start(db.create(), readsTwice, "spring.datasource.hikari.transaction-isolation=TRANSACTION_SERIALIZABLE")) {
+        try (TestApp started = start(
+                db.create(), readsTwice, "spring.datasource.hikari.transaction-isolation=TRANSACTION_SERIALIZABLE")) {
             app[0] = started;
             client.sync(started);
             gate.arm();
@@ -92,10 +97,15 @@ class RacesTest {
             gate.awaitArrival();
             second.tx(em -> em.find(Dog.class, 1L).name = "new");
             // Both instances now want a round, and one of them waits behind the held one.
-            assertThat(List.of(first, second)).allSatisfy(app ->
-                    assertThat(app.get("/dogs/_changes").headers().firstValue("Sleep-Behind")).hasValue("true"));
+            assertThat(List.of(first, second))
+                    .allSatisfy(app -> assertThat(
+                                    app.get("/dogs/_changes").headers().firstValue("Sleep-Behind"))
+                            .hasValue("true"));
             gate.open();
-            assertThat(second.json("/dogs/_changes").at("/results/0/changes/0/rev").asString()).startsWith("2-");
+            assertThat(second.json("/dogs/_changes")
+                            .at("/results/0/changes/0/rev")
+                            .asString())
+                    .startsWith("2-");
             assertThat(client.sync(first)).containsExactly("1");
             assertThat(client.since()).isEqualTo(2);
         }
@@ -128,7 +138,8 @@ class RacesTest {
             app.feed(Dog.class).scan();
             gate.awaitArrival();
             app.jdbc().update("update dog set name = 'new'");
-            assertThat(app.get("/dogs/_changes").headers().firstValue("Sleep-Behind")).hasValue("true");
+            assertThat(app.get("/dogs/_changes").headers().firstValue("Sleep-Behind"))
+                    .hasValue("true");
             gate.open();
             assertThat(client.sync(app)).containsExactly("1");
             assertThat(name("1")).isEqualTo("new");
@@ -152,12 +163,16 @@ class RacesTest {
             broken.set(true);
             started.tx(em -> List.of(1L, 2L, 3L, 4L, 5L).forEach(id -> em.find(Dog.class, id).name = "new"));
             assertThat(client.sync(started)).containsExactlyInAnyOrder("1", "3", "5");
-            assertThat(started.json("/dogs/_changes?include_docs=true").at("/results/0/doc/name").asString()).isEqualTo("old");
+            assertThat(started.json("/dogs/_changes?include_docs=true")
+                            .at("/results/0/doc/name")
+                            .asString())
+                    .isEqualTo("old");
             broken.set(false);
             SOON.untilAsserted(() -> {
                 client.sync(started);
                 assertThat(name("2") + name("4")).isEqualTo("newnew");
-                assertThat(started.jdbc().queryForList("select * from sleep_failure")).isEmpty();
+                assertThat(started.jdbc().queryForList("select * from sleep_failure"))
+                        .isEmpty();
             });
         }
     }
@@ -172,9 +187,14 @@ class RacesTest {
         });
         old.persist(new Dog(1, "Rex"));
         client.sync(old);
-        try (TestApp next = TestApp.on(database).with(Dog.class, HistoryTest.Note.class)
-                .bean(Mapper.class, new Mapper(dog -> Map.of("name", dog.name, "age", dog.age))).start()) {
-            SOON.until(() -> old.bean(Publishing.class).report(old.bean(FeedCatalog.class).all().get(0)).scan() == null);
+        try (TestApp next = TestApp.on(database)
+                .with(Dog.class, HistoryTest.Note.class)
+                .bean(Mapper.class, new Mapper(dog -> Map.of("name", dog.name, "age", dog.age)))
+                .start()) {
+            SOON.until(() -> old.bean(Publishing.class)
+                            .report(old.bean(FeedCatalog.class).all().get(0))
+                            .scan()
+                    == null);
             scannedByOld.set(0);
             next.persist(new HistoryTest.Note(1, "only the new version knows this feed"));
             old.jdbc().update("update dog set name = 'Max'");
@@ -194,24 +214,30 @@ class RacesTest {
     void readersShareOneCheckThatStartsAfterTheyArrive(Db db) {
         Db.Instance database = db.create();
         AtomicInteger checks = new AtomicInteger();
-        DataSource counting = new DelegatingDataSource(new DriverManagerDataSource(database.url(), database.user(), "")) {
-            @Override
-            public Connection getConnection() throws SQLException {
-                if (Thread.currentThread().getName().startsWith("sleep-poll")) {
-                    checks.incrementAndGet();
-                    gate.pass();
-                }
-                return super.getConnection();
-            }
-        };
-        try (TestApp app = TestApp.on(database).with(Dog.class).bean(DataSource.class, counting).start()) {
+        DataSource counting =
+                new DelegatingDataSource(new DriverManagerDataSource(database.url(), database.user(), "")) {
+                    @Override
+                    public Connection getConnection() throws SQLException {
+                        if (Thread.currentThread().getName().startsWith("sleep-poll")) {
+                            checks.incrementAndGet();
+                            gate.pass();
+                        }
+                        return super.getConnection();
+                    }
+                };
+        try (TestApp app = TestApp.on(database)
+                .with(Dog.class)
+                .bean(DataSource.class, counting)
+                .start()) {
             client.sync(app);
             gate.arm();
             gate.awaitArrival();
             int before = checks.get();
             List<CompletableFuture<Integer>> answeredBy = new ArrayList<>();
             for (int i = 0; i < 100; i++) {
-                answeredBy.add(app.bean(Heads.class).fresh(app.bean(FeedCatalog.class).all().get(0)).thenApply(fresh -> checks.get()));
+                answeredBy.add(app.bean(Heads.class)
+                        .fresh(app.bean(FeedCatalog.class).all().get(0))
+                        .thenApply(fresh -> checks.get()));
             }
             gate.open();
             assertThat(answeredBy).extracting(CompletableFuture::join).containsOnly(before + 1);
@@ -227,7 +253,9 @@ class RacesTest {
             assertThatThrownBy(() -> app.feed(Dog.class).read(cursor, 10)).isInstanceOf(CursorGoneException.class);
             assertThat(app.get("/dogs/_changes?since=" + cursor).statusCode()).isEqualTo(410);
             app.persist(new Dog(2, "Bo"));
-            assertThat(app.json("/dogs/_changes").findValuesAsString("rev")).extracting(rev -> rev.split("-", 2)[0]).containsExactly("5001", "5001");
+            assertThat(app.json("/dogs/_changes").findValuesAsString("rev"))
+                    .extracting(rev -> rev.split("-", 2)[0])
+                    .containsExactly("5001", "5001");
             assertThat(client.page(app, 1)).containsExactly("1");
             assertThat(client.sync(app)).containsExactly("2");
             assertThat(client.since()).isBetween(1_000_000_000L, 1L << 53);

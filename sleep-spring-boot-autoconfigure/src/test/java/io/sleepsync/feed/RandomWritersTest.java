@@ -30,15 +30,20 @@ class RandomWritersTest {
     @CsvSource({"H2,1,0", "H2,2,12000", "POSTGRES,3,0", "POSTGRES,4,12000"})
     void theClientEndsEqualToTheTable(Db db, long seed, int filled) {
         Db.Instance database = db.create();
-        database.outside().execute("create table dog (id bigint primary key, name varchar(99), age int not null, price numeric(38, 2))");
-        database.outside().execute("insert into dog (id, name, age) select x, 'seeded', 0 from "
-                + (db == Db.H2 ? "system_range(1, %d)" : "generate_series(1, %d) x").formatted(filled));
+        database.outside()
+                .execute(
+                        "create table dog (id bigint primary key, name varchar(99), age int not null, price numeric(38, 2))");
+        database.outside()
+                .execute("insert into dog (id, name, age) select x, 'seeded', 0 from "
+                        + (db == Db.H2 ? "system_range(1, %d)" : "generate_series(1, %d) x").formatted(filled));
         Gate backfill = new Gate();
         if (filled > 0) {
             backfill.arm();
         }
         // The backfill cannot end before the writers are under way.
-        TestApp.Builder builder = TestApp.on(database).with(Dog.class).properties("spring.jpa.hibernate.ddl-auto=none")
+        TestApp.Builder builder = TestApp.on(database)
+                .with(Dog.class)
+                .properties("spring.jpa.hibernate.ddl-auto=none")
                 .bean(RacesTest.Mapper.class, new RacesTest.Mapper(dog -> {
                     backfill.pass();
                     return dog;
@@ -48,7 +53,8 @@ class RandomWritersTest {
             List<TestApp> apps = List.of(first, second);
             CompletableFuture<?> writers = CompletableFuture.allOf(IntStream.range(0, 4)
                     .mapToObj(i -> CompletableFuture.runAsync(
-                            () -> write(apps.get(i % 2), new Random(seed * 10 + i), Math.max(1, filled / IDS), backfill),
+                            () -> write(
+                                    apps.get(i % 2), new Random(seed * 10 + i), Math.max(1, filled / IDS), backfill),
                             work -> new Thread(work).start()))
                     .toArray(CompletableFuture<?>[]::new));
             Mirror client = new Mirror("/dogs");
@@ -59,7 +65,10 @@ class RandomWritersTest {
             }
             writers.join();
             await().atMost(Duration.ofSeconds(60))
-                    .until(() -> first.get("/dogs/_changes?limit=0").headers().firstValue("Sleep-Behind").isEmpty());
+                    .until(() -> first.get("/dogs/_changes?limit=0")
+                            .headers()
+                            .firstValue("Sleep-Behind")
+                            .isEmpty());
             do {
                 client.page(first, 1000);
             } while (client.pending() > 0);
@@ -73,7 +82,8 @@ class RandomWritersTest {
 
     private static Map<String, String> names(Mirror client) {
         Map<String, String> names = new TreeMap<>();
-        client.documents().forEach((id, document) -> names.put(id, document.get("name").asString()));
+        client.documents()
+                .forEach((id, document) -> names.put(id, document.get("name").asString()));
         return names;
     }
 
@@ -86,7 +96,10 @@ class RandomWritersTest {
             try {
                 app.tx(em -> {
                     // Rising ids, so that writers wait for each other but never deadlock.
-                    for (int slot : random.ints(1 + random.nextInt(4), 0, IDS).sorted().distinct().toArray()) {
+                    for (int slot : random.ints(1 + random.nextInt(4), 0, IDS)
+                            .sorted()
+                            .distinct()
+                            .toArray()) {
                         writeOne(em, (long) slot * spread, rollBack ? "rolled back" : "n" + random.nextInt(), random);
                         em.flush();
                     }

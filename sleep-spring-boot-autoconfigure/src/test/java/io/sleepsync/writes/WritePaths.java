@@ -1,5 +1,6 @@
 package io.sleepsync.writes;
 
+import io.sleepsync.testing.Db;
 import io.sleepsync.testing.TestApp;
 import io.sleepsync.writes.Zoo.Badge;
 import io.sleepsync.writes.Zoo.Cage;
@@ -20,17 +21,16 @@ import io.sleepsync.writes.Zoo.Toy;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.LockModeType;
+import jakarta.transaction.Synchronization;
 import java.util.ArrayList;
 import java.util.HashSet;
-import jakarta.transaction.Synchronization;
-import io.sleepsync.testing.Db;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.hibernate.Session;
-import org.hibernate.engine.spi.SessionImplementor;
 import org.hibernate.SessionFactory;
 import org.hibernate.StatelessSession;
+import org.hibernate.engine.spi.SessionImplementor;
 import org.springframework.data.jpa.repository.support.SimpleJpaRepository;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -84,7 +84,9 @@ final class WritePaths {
         exact("merge", em -> em.merge(cat(11, em.find(Keeper.class, 2L))));
         exact("secondary table", em -> em.find(Cat.class, 10L).notes = "bites");
         exact("element collection", em -> em.find(Cat.class, 10L).tags.addAll(List.of("b", "a")));
-        exact("many-to-many", em -> em.find(Cat.class, 10L).toys.addAll(List.of(em.find(Toy.class, 2L), em.find(Toy.class, 1L))));
+        exact(
+                "many-to-many",
+                em -> em.find(Cat.class, 10L).toys.addAll(List.of(em.find(Toy.class, 2L), em.find(Toy.class, 1L))));
         exact("collection replaced", em -> em.find(Cat.class, 10L).tags = new HashSet<>(List.of("c", "d")));
         exact("orphan removal", em -> em.find(Keeper.class, 1L).cats.removeIf(cat -> cat.id == 12));
         exact("remove of a proxy", em -> em.remove(em.getReference(Cat.class, 13L)));
@@ -95,7 +97,9 @@ final class WritePaths {
             em.persist(badge);
         });
         exact("inverse one-to-one moved", em -> em.find(Badge.class, 7L).keeper = em.find(Keeper.class, 2L));
-        inTx("child taken from another owner", em -> em.find(Keeper.class, 1L).tools.add(em.find(Tool.class, 2L)));
+        inTx(
+                "child taken from another owner",
+                em -> em.find(Keeper.class, 1L).tools.add(em.find(Tool.class, 2L)));
         inTx("child of a unidirectional collection deleted", em -> em.remove(em.find(Tool.class, 3L)));
         inTx("optimistic forced increment", em -> em.find(Toy.class, 1L, LockModeType.OPTIMISTIC_FORCE_INCREMENT));
         inTx("pessimistic forced increment", em -> em.find(Toy.class, 1L, LockModeType.PESSIMISTIC_FORCE_INCREMENT));
@@ -117,7 +121,8 @@ final class WritePaths {
             toad.id = 1;
             Cage cage = new Cage();
             cage.id = CAGE;
-            List.of(ghost, memo, parrot, cobra, python, toad, cage, meal(1), meal(2)).forEach(em::persist);
+            List.of(ghost, memo, parrot, cobra, python, toad, cage, meal(1), meal(2))
+                    .forEach(em::persist);
         });
         exact("joined subclass", em -> em.find(Parrot.class, 1L).words = 3);
         exact("single table", em -> em.find(Python.class, 2L).metres = 3);
@@ -135,7 +140,9 @@ final class WritePaths {
         jpql("bulk delete with @IdClass", "delete from Meal where cat = 2");
         jpql("bulk soft delete", "delete from Ghost");
         jpql("bulk delete in a single table", "delete from Python");
-        exact("deletes in hierarchies", em -> List.of(em.find(Cobra.class, 1L), em.find(Toad.class, 1L)).forEach(em::remove));
+        exact(
+                "deletes in hierarchies",
+                em -> List.of(em.find(Cobra.class, 1L), em.find(Toad.class, 1L)).forEach(em::remove));
         jpql("bulk delete of joined tables", "delete from Bird");
     }
 
@@ -166,12 +173,14 @@ final class WritePaths {
                 status.setRollbackOnly();
             });
         }));
-        exact("before-commit callback", em -> TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
-            @Override
-            public void beforeCommit(boolean readOnly) {
-                em.persist(meal(11));
-            }
-        }));
+        exact(
+                "before-commit callback",
+                em -> TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                    @Override
+                    public void beforeCommit(boolean readOnly) {
+                        em.persist(meal(11));
+                    }
+                }));
         exact("flush from Hibernate's last callback", em -> {
             Session session = em.unwrap(SessionImplementor.class);
             session.getTransaction().registerSynchronization(new Synchronization() {
@@ -195,26 +204,50 @@ final class WritePaths {
             update.from(Keeper.class);
             em.createQuery(update.set("name", "criteria")).executeUpdate();
         });
-        inTx("native query", em -> em.createNativeQuery("/* note */ UPDATE public.cat SET name = 'native' WHERE id = 10").executeUpdate());
-        inTx("doWork", em -> em.unwrap(Session.class).doWork(connection -> {
-            try (var statement = connection.createStatement()) {
-                statement.addBatch("update cat_notes set notes = 'calm'");
-                statement.executeBatch();
-            }
-        }));
-        paths.add(new Path("the very SQL of an entity delete", false, app ->
-                app.tx(em -> app.jdbc().update("delete from toy where id=? and version=?", 3, 0))));
-        paths.add(new Path("JdbcClient", false, app ->
-                app.bean(JdbcClient.class).sql("update keeper set name = ? where id = 1").param("client").update()));
-        paths.add(new Path("JdbcTemplate batch", false, app -> app.jdbc()
-                .batchUpdate("insert into cat_tags (cat_id, tags) values (?, ?)", List.of(new Object[] {21, "x"}, new Object[] {22, "y"}))));
-        paths.add(new Path("a write inside a query", false, app -> app.jdbc().queryForList(
-                app.database().kind() == Db.H2
-                        ? "select id from final table (update cat set name = 'inner' where id = 21)"
-                        : "with changed as (update cat set name = 'inner' where id = 21 returning id) select id from changed")));
+        inTx(
+                "native query",
+                em -> em.createNativeQuery("/* note */ UPDATE public.cat SET name = 'native' WHERE id = 10")
+                        .executeUpdate());
+        inTx(
+                "doWork",
+                em -> em.unwrap(Session.class).doWork(connection -> {
+                    try (var statement = connection.createStatement()) {
+                        statement.addBatch("update cat_notes set notes = 'calm'");
+                        statement.executeBatch();
+                    }
+                }));
+        paths.add(new Path(
+                "the very SQL of an entity delete",
+                false,
+                app -> app.tx(em -> app.jdbc().update("delete from toy where id=? and version=?", 3, 0))));
+        paths.add(new Path(
+                "JdbcClient",
+                false,
+                app -> app.bean(JdbcClient.class)
+                        .sql("update keeper set name = ? where id = 1")
+                        .param("client")
+                        .update()));
+        paths.add(new Path(
+                "JdbcTemplate batch",
+                false,
+                app -> app.jdbc()
+                        .batchUpdate(
+                                "insert into cat_tags (cat_id, tags) values (?, ?)",
+                                List.of(new Object[] {21, "x"}, new Object[] {22, "y"}))));
+        paths.add(
+                new Path(
+                        "a write inside a query",
+                        false,
+                        app -> app.jdbc()
+                                .queryForList(
+                                        app.database().kind() == Db.H2
+                                                ? "select id from final table (update cat set name = 'inner' where id = 21)"
+                                                : "with changed as (update cat set name = 'inner' where id = 21 returning id) select id from changed")));
         sql("two statements", "update park set id = id where id = 0; update cat set name = 'second' where id = 22");
         sql("join table", "delete from cat_toys where toys_id = 1");
-        sql("merge statement", "merge into meal m using (select 1 as c) s on m.cat = s.c when matched then update set grams = 77");
+        sql(
+                "merge statement",
+                "merge into meal m using (select 1 as c) s on m.cat = s.c when matched then update set grams = 77");
         sql("changed primary key", "update cage set place = 5");
         inTx("deleteAllInBatch", em -> new SimpleJpaRepository<>(Cage.class, em).deleteAllInBatch());
         sql("TRUNCATE", "truncate table meal");
@@ -222,7 +255,9 @@ final class WritePaths {
 
     private void cascades() {
         inTx("entity delete that cascades and then sets null", em -> em.remove(em.find(Park.class, 1L)));
-        sql("SQL delete that sets null", "delete from badge; update tool set keeper_id = null; delete from keeper where id = 2");
+        sql(
+                "SQL delete that sets null",
+                "delete from badge; update tool set keeper_id = null; delete from keeper where id = 2");
         inTx("remove with cascade", em -> em.remove(em.find(Keeper.class, 1L)));
     }
 
