@@ -125,7 +125,7 @@ public final class Subscribers implements SmartLifecycle {
                 + subscriber.callback());
     }
 
-    private void follow(Subscriber subscriber, Cursor start, Runnable guard) {
+    private void follow(Subscriber subscriber, Cursor start, Runnable permit) {
         SubscriberLimits limits = context.limits();
         Preferences wanted = subscriber.preferences();
         Outbox outbox = new Outbox(context.database(), subscriber.name());
@@ -142,7 +142,7 @@ public final class Subscribers implements SmartLifecycle {
                                 limits.maxChangesPerMessage(),
                                 limits.pauseAfter()),
                         new SubscriberSource(context, subscriber, outbox),
-                        new Webhook(subscriber, outbox, limits.timeout(), guard)));
+                        new Webhook(subscriber, outbox, limits.timeout(), permit)));
     }
 
     private void poll(CountDownLatch stop) {

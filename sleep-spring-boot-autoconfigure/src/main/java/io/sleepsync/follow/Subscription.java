@@ -5,6 +5,7 @@ import io.sleepsync.store.Partitioning;
 import io.sleepsync.store.SubscriptionRow;
 import io.sleepsync.wire.Remote;
 import io.sleepsync.wire.WebhookSecret;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -31,7 +32,9 @@ public record Subscription(
     /** A change of these can change who may read a partition, or what a partition's key stands for. */
     static String termsOf(Feed feed) {
         Partitioning partitioning = feed.partitioning();
-        return (partitioning.currentTenant() == null ? "" : "tenant ") + partitioning.variables() + " " + feed.access();
+        boolean tenant = partitioning.currentTenant() != null;
+        return List.of(feed.access(), feed.routed(), tenant, partitioning.variables())
+                .toString();
     }
 
     String json() {

@@ -11,9 +11,9 @@ import java.util.Map;
 /**
  * Posts a subscriber's messages as Standard Webhooks.
  *
- * @param guard throws if the subscriber may not be called now
+ * @param permit throws if the subscriber may not be called now
  */
-record Webhook(Subscriber subscriber, Outbox outbox, Duration timeout, Runnable guard) implements Target<Message> {
+record Webhook(Subscriber subscriber, Outbox outbox, Duration timeout, Runnable permit) implements Target<Message> {
 
     /** Only the start of an error is ever shown. */
     private static final int ANSWER_BYTES = 4096;
@@ -21,8 +21,8 @@ record Webhook(Subscriber subscriber, Outbox outbox, Duration timeout, Runnable 
     @Override
     public void accept(Batch<Message> batch, Delivery delivery) throws InterruptedException {
         Message message = batch.items().get(0);
-        guard.run();
-        outbox.put(message);
+        permit.run();
+        outbox.put(message, delivery::guard);
         delivery.halt()
                 .interruptibly(() ->
                         subscriber.callback().send("POST", "", headers(message), message.body(), timeout, ANSWER_BYTES))

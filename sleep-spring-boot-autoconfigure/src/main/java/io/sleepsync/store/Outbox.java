@@ -1,14 +1,13 @@
 package io.sleepsync.store;
 
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * The one message that a subscriber may have received without confirming it. Built again after a failure or a crash, it
  * would hold more changes, and the receiver could not tell by its id that it has seen some of them.
  */
 public final class Outbox {
-
-    private static final String CLEAR = "delete from sleep_message where follower = ?";
 
     private final Database database;
     private final String follower;
@@ -33,31 +32,26 @@ public final class Outbox {
                 from.logId()));
     }
 
-    /** Fails if another instance has stored a different message for the same checkpoint, which a retry then finds. */
-    public void put(Message message) {
-        Cursor from = message.from();
-        database.read(sql -> {
-            sql.update(CLEAR + " and (from_seq <> ? or from_log <> ?)", follower, from.seq(), from.logId());
-            String stored = "select count(*) from sleep_message where follower = ? and id = ?";
-            return sql.number(stored, follower, message.id()) > 0 ? 0 : insert(sql, message);
+    /** Stores a message in place of any other. The guard runs first, and throws unless the caller may still send. */
+    public void put(Message message, Consumer<Sql> guard) {
+        database.write(sql -> {
+            guard.accept(sql);
+            clear(sql);
+            sql.update(
+                    "insert into sleep_message (follower, id, from_seq, from_log, to_seq, to_log, changes, body)"
+                            + " values (?, ?, ?, ?, ?, ?, ?, ?)",
+                    follower,
+                    message.id(),
+                    message.from().seq(),
+                    message.from().logId(),
+                    message.to().seq(),
+                    message.to().logId(),
+                    message.changes(),
+                    message.body());
         });
     }
 
     public void clear(Sql sql) {
-        sql.update(CLEAR, follower);
-    }
-
-    private int insert(Sql sql, Message message) {
-        return sql.update(
-                "insert into sleep_message (follower, id, from_seq, from_log, to_seq, to_log, changes, body)"
-                        + " values (?, ?, ?, ?, ?, ?, ?, ?)",
-                follower,
-                message.id(),
-                message.from().seq(),
-                message.from().logId(),
-                message.to().seq(),
-                message.to().logId(),
-                message.changes(),
-                message.body());
+        sql.update("delete from sleep_message where follower = ?", follower);
     }
 }
