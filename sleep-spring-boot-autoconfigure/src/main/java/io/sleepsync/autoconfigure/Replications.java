@@ -101,7 +101,7 @@ final class Replications {
         }
 
         private <T> Follower<T> follower(Source<T> source, Target<T> target) {
-            String from = isUrl(settings.source()) ? label(remoteSource()) : FeedCatalog.normalize(settings.source());
+            String from = isUrl(settings.source()) ? label(remoteSource()) : localPath();
             String route = from + " -> " + targetLabel();
             require(!from.equals(targetLabel()), "target", "It is the same as the source.");
             log.info("Replication " + name + ": " + route);
@@ -119,8 +119,12 @@ final class Replications {
             return revisions ? LocalSource.ofRevisions(place) : LocalSource.ofDocuments(place);
         }
 
+        private String localPath() {
+            return FeedCatalog.normalize(settings.source().strip().replaceFirst("/_changes/*$", ""));
+        }
+
         private LocalSource.Place localSource() {
-            String path = FeedCatalog.normalize(settings.source().strip().replaceFirst("/_changes/*$", ""));
+            String path = localPath();
             AntPathMatcher matcher = new AntPathMatcher();
             List<String> paths = feeds.all().stream().map(Feed::path).toList();
             Feed feed = feeds.byPath(path)

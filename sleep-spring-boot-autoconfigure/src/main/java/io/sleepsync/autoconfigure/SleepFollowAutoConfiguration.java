@@ -15,7 +15,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.core.env.Environment;
 
 /** Runs the followers, and makes one of each replication and each {@code @OnChange} method. */
-@AutoConfiguration(afterName = "io.sleepsync.autoconfigure.SleepAutoConfiguration")
+@AutoConfiguration(after = SleepAutoConfiguration.class)
 @ConditionalOnBean(Database.class)
 @EnableConfigurationProperties(ReplicationProperties.class)
 public final class SleepFollowAutoConfiguration {

@@ -2,7 +2,9 @@ package io.sleepsync.follow;
 
 import io.sleepsync.store.Sql;
 import io.sleepsync.wire.Document;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,11 @@ public interface Copy {
      */
     void write(List<Document> documents, Consumer<Sql> alongside, Halt halt) throws InterruptedException;
 
+    /** The documents that refer to something that the copy lacks, with reasons, grouped by how they refer to it. */
+    default Collection<Map<Document, String>> orphans(List<Document> documents) {
+        return List.of();
+    }
+
     /** These were refused more than once. If they can be waiting for each other, does enough to break the cycle. */
     default void loosen(List<Document> documents, Consumer<Sql> alongside) {}
 
@@ -28,8 +35,20 @@ public interface Copy {
 
         private static final long serialVersionUID = 1L;
 
+        private final boolean brokenReference;
+
         public Refused(String reason) {
+            this(reason, false);
+        }
+
+        public Refused(String reason, boolean brokenReference) {
             super(reason, null, false, false);
+            this.brokenReference = brokenReference;
+        }
+
+        /** Whether a foreign key was violated. */
+        boolean brokenReference() {
+            return brokenReference;
         }
     }
 }

@@ -23,9 +23,6 @@ public final class Replica implements Target<Document> {
 
     private static final int STEP = 1000;
 
-    /** Wider than halving, which makes twice as many attempts as there are documents when all are refused. */
-    private static final int PIECES = 16;
-
     private final String name;
     private final Database database;
     private final Copy copy;
@@ -120,8 +117,7 @@ public final class Replica implements Target<Document> {
                 return;
             }
         } catch (Copy.Refused refused) {
-            Map<Document, String> reasons = new LinkedHashMap<>();
-            isolate(documents, refused, reasons, delivery);
+            Map<Document, String> reasons = Sorting.of(documents, refused, copy, delivery);
             List<SetAside.Entry> entries = entriesOf(reasons, attempts);
             database.write(sql -> {
                 setAside.replace(sql, superseded, entries);
@@ -138,26 +134,6 @@ public final class Replica implements Target<Document> {
         nextRetry = setAside.nextRetry();
     }
 
-    /** Writes what can be written of documents that were refused together. */
-    private void isolate(
-            List<Document> documents, Copy.Refused refused, Map<Document, String> reasons, Delivery delivery)
-            throws InterruptedException {
-        if (documents.size() == 1) {
-            reasons.put(documents.get(0), Failures.describe(refused));
-            return;
-        }
-        int size = (documents.size() + PIECES - 1) / PIECES;
-        for (int from = 0; from < documents.size(); from += size) {
-            List<Document> piece = documents.subList(from, Math.min(from + size, documents.size()));
-            delivery.halt().check();
-            try {
-                copy.write(piece, delivery::guard, delivery.halt());
-            } catch (Copy.Refused again) {
-                isolate(piece, again, reasons, delivery);
-            }
-        }
-    }
-
     private static List<SetAside.Entry> entriesOf(Map<Document, String> reasons, Map<String, Integer> attempts) {
         long now = System.currentTimeMillis();
         List<SetAside.Entry> entries = new ArrayList<>();
@@ -165,7 +141,13 @@ public final class Replica implements Target<Document> {
             int attempt = attempts.getOrDefault(document.id(), 0) + 1;
             long retryAt = now + Backoff.after(attempt).toMillis();
             entries.add(new SetAside.Entry(
-                    document.id(), document.seq(), document.deleted(), document.body(), reason, attempt, retryAt));
+                    document.id(),
+                    document.seq(),
+                    document.deleted(),
+                    document.body(),
+                    Failures.line(reason),
+                    attempt,
+                    retryAt));
         });
         return entries;
     }

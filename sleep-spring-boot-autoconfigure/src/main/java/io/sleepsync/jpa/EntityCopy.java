@@ -11,6 +11,7 @@ import io.sleepsync.wire.Document;
 import jakarta.persistence.metamodel.EntityType;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,8 @@ final class EntityCopy implements Copy {
 
     /** Bad data, a violated constraint, a trigger's objection, an oversized key, an id that must be generated. */
     private static final String REFUSING_STATES = "(22|23|P0|54|428C9).*";
+
+    private static final String FOREIGN_KEY_STATES = "23503|23506";
 
     /** A stand-in has no version, so Hibernate would take it for a row that was never saved. */
     private static final Interceptor NOTHING_IS_TRANSIENT = new Interceptor() {
@@ -83,6 +86,19 @@ final class EntityCopy implements Copy {
     @Override
     public void write(List<Document> documents, Consumer<Sql> alongside, Halt halt) {
         write(documents, alongside, this::planWhole);
+    }
+
+    @Override
+    public Collection<Map<Document, String>> orphans(List<Document> documents) {
+        Map<Document, Object> entities = new HashMap<>();
+        for (Document document : documents) {
+            if (!document.deleted()) {
+                entities.put(document, entityOf(document, parseId(document.id())));
+            }
+        }
+        try (StatelessSession session = factory.openStatelessSession()) {
+            return Orphans.among(entities, persister, session);
+        }
     }
 
     @Override
@@ -161,7 +177,10 @@ final class EntityCopy implements Copy {
             RowBatch batch = new RowBatch(persister.getRootEntityDescriptor(), ids, internals);
             session.inTransaction(transaction -> {
                 Sql sql = session.doReturningWork(connection -> BorrowedTransaction.begin(database, connection));
-                List<?> stored = incoming.isEmpty() ? List.of() : load(session, incoming);
+                List<?> stored = load(
+                        session,
+                        type.getJavaType(),
+                        incoming.stream().map(Incoming::id).toList());
                 for (int i = 0; i < incoming.size(); i++) {
                     plan.add(batch, incoming.get(i), Hibernate.unproxy(stored.get(i)), internals);
                 }
@@ -170,15 +189,17 @@ final class EntityCopy implements Copy {
             });
             batch.evictFromCache();
         } catch (RuntimeException e) {
-            throw isRefusal(e) ? new Refused(Failures.describe(e)) : e;
+            throw isRefusal(e)
+                    ? new Refused(Failures.describe(e), Sql.stateOf(e).matches(FOREIGN_KEY_STATES))
+                    : e;
         }
     }
 
-    private List<?> load(StatelessSession session, List<Incoming> incoming) {
-        return session.getMultiple(
-                session.createEntityGraph(type.getJavaType()),
-                GraphSemantic.FETCH,
-                incoming.stream().map(Incoming::id).toList());
+    /** In the order of the ids, with null for a missing row, and without associations. */
+    static List<?> load(StatelessSession session, Class<?> entity, List<Object> ids) {
+        return ids.isEmpty()
+                ? List.of()
+                : session.getMultiple(session.createEntityGraph(entity), GraphSemantic.FETCH, ids);
     }
 
     private List<Incoming> bind(List<Document> documents) {

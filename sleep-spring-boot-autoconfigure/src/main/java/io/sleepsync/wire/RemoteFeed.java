@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.databind.json.JsonMapper;
@@ -20,6 +21,7 @@ public final class RemoteFeed {
 
     private static final int FIRST_LIMIT = 1000;
     private static final int SHRINK = 8;
+    private static final Duration LEAST_POLL = Duration.ofMillis(250);
 
     private final Remote remote;
     private final Duration timeout;
@@ -53,6 +55,7 @@ public final class RemoteFeed {
     public FeedPage read(String since, String logId, int limit, boolean documents, Duration wait)
             throws InterruptedException {
         while (true) {
+            long start = System.nanoTime();
             int asked = Math.min(limit, fitting);
             String query = "/_changes?since=" + URLEncoder.encode(since, UTF_8) + "&limit=" + asked
                     + (documents ? "&include_docs=true" : "")
@@ -72,6 +75,13 @@ public final class RemoteFeed {
             }
             if (page.documents().size() == fitting && reply.body().length < MAX_BYTES / SHRINK) {
                 fitting = 2 * asked;
+            }
+            if (page.documents().isEmpty()
+                    && page.pending() == 0
+                    && page.lastSeq().equals(since)) {
+                // A peer that is shutting down, or a cache, answers a long poll at once. Do not ask in a tight loop.
+                TimeUnit.NANOSECONDS.sleep(
+                        Math.min(wait.toNanos(), LEAST_POLL.toNanos()) - (System.nanoTime() - start));
             }
             return page;
         }

@@ -1,0 +1,84 @@
+package io.sleepsync.follow;
+
+import static io.sleepsync.follow.Kennel.following;
+import static io.sleepsync.follow.Kennel.kennel;
+import static io.sleepsync.follow.Kennel.tables;
+import static io.sleepsync.follow.Kennel.writeSomething;
+import static io.sleepsync.follow.Patience.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sleepsync.testing.Db;
+import io.sleepsync.testing.TestApp;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Random;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The follower is a JVM of its own, which gets no chance to clean up. */
+class KilledReplicationIT {
+
+    private static final String READY = "following";
+
+    @ParameterizedTest
+    @EnumSource(Db.class)
+    void endsEqualToTheSource(Db db, @TempDir Path directory) throws Exception {
+        Db.Instance copy =
+                db == Db.H2 ? new Db.Instance(db, "jdbc:h2:" + directory.resolve("copy"), "sa") : db.create();
+        Random random = new Random(6);
+        try (TestApp source = kennel(db).start()) {
+            // Creates the tables, which H2 could otherwise lose half of in the first kill.
+            kennel(copy).withoutWeb().start().close();
+            for (int kill = 0; kill < 4; kill++) {
+                Process follower = launch(copy, source);
+                try {
+                    assertThat(follower.inputReader().lines().anyMatch(READY::equals))
+                            .isTrue();
+                    for (int step = 40 + random.nextInt(120); step > 0; step--) {
+                        source.tx(entities -> writeSomething(entities, random));
+                    }
+                } finally {
+                    follower.destroyForcibly().waitFor();
+                }
+            }
+            assertThat(copy.outside().queryForList("select id from dog")).isNotEmpty();
+            source.tx(entities -> entities.persist(new Kennel.Dog("Last")));
+
+            // This one waits for the dead instance's lease to run out.
+            try (TestApp replica =
+                    following(kennel(copy), source.url("")).withoutWeb().start()) {
+                eventually(() -> assertThat(tables(replica)).isEqualTo(tables(source)));
+            }
+        }
+    }
+
+    private static Process launch(Db.Instance copy, TestApp source) throws IOException {
+        return new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Victim.class.getName(),
+                        copy.kind().name(),
+                        copy.url(),
+                        copy.user(),
+                        source.url(""))
+                .redirectErrorStream(true)
+                .start();
+    }
+
+    static final class Victim {
+
+        private Victim() {}
+
+        public static void main(String[] arguments) throws IOException {
+            Db.Instance copy = new Db.Instance(Db.valueOf(arguments[0]), arguments[1], arguments[2]);
+            copy.outside().update("update sleep_follower set lease_until = current_timestamp");
+            following(kennel(copy), arguments[3]).withoutWeb().start();
+            System.out.println(READY);
+            // Its input ends with the test's JVM, at the latest.
+            System.in.readAllBytes();
+        }
+    }
+}
