@@ -1,6 +1,9 @@
 package io.sleepsync.jpa;
 
+import org.hibernate.metamodel.mapping.EmbeddableMappingType;
 import org.hibernate.metamodel.mapping.EntityMappingType;
+import org.hibernate.metamodel.mapping.EntityValuedModelPart;
+import org.hibernate.metamodel.mapping.NonAggregatedIdentifierMapping;
 import org.hibernate.proxy.HibernateProxy;
 import org.hibernate.proxy.LazyInitializer;
 
@@ -25,7 +28,25 @@ final class Entities {
                         .orElseThrow()
                 : type;
         Object entity = concrete.getRepresentationStrategy().getInstantiator().instantiate();
-        concrete.getIdentifierMapping().setIdentifier(entity, id, null);
+        setId(concrete, entity, id);
         return entity;
+    }
+
+    /** Hibernate would load an association that an {@code @IdClass} names by its id; here it becomes a stand-in. */
+    static void setId(EntityMappingType type, Object entity, Object id) {
+        if (!(type.getIdentifierMapping() instanceof NonAggregatedIdentifierMapping composite)) {
+            type.getIdentifierMapping().setIdentifier(entity, id, null);
+            return;
+        }
+        EmbeddableMappingType given = composite.getMappedIdEmbeddableTypeDescriptor();
+        EmbeddableMappingType attributes = composite.getEmbeddableTypeDescriptor();
+        Object[] values = given.getValues(id);
+        for (int i = 0; i < values.length; i++) {
+            if (attributes.getAttributeMapping(i) instanceof EntityValuedModelPart association
+                    && !(given.getAttributeMapping(i) instanceof EntityValuedModelPart)) {
+                values[i] = withIdOnly(association.getEntityMappingType(), values[i]);
+            }
+        }
+        attributes.setValues(entity, values);
     }
 }

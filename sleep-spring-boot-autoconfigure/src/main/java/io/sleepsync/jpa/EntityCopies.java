@@ -6,6 +6,7 @@ import jakarta.persistence.metamodel.EntityType;
 import java.util.List;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.generator.internal.TenantIdGeneration;
+import org.hibernate.metamodel.mapping.EntityAssociationMapping;
 import org.hibernate.persister.entity.EntityPersister;
 
 /** Makes replication targets of the app's entities. */
@@ -39,6 +40,12 @@ public final class EntityCopies {
         persister.forEachAttributeMapping(attribute -> {
             if (attribute.getGenerator() instanceof TenantIdGeneration) {
                 throw new IllegalArgumentException("An entity with a @TenantId cannot be a target.");
+            }
+            if (attribute instanceof EntityAssociationMapping association
+                    && ReferenceCycles.targetOf(attribute) != null
+                    && !association.isReferenceToPrimaryKey()) {
+                throw new IllegalArgumentException("Documents give " + attribute.getAttributeName()
+                        + " as an id, but it joins on another column. Map it by the primary key.");
             }
         });
         if (keepNewer && !persister.isVersioned()) {

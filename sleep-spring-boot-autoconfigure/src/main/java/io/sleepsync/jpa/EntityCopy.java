@@ -96,7 +96,7 @@ final class EntityCopy implements Copy {
                 entities.put(document, entityOf(document, parseId(document.id())));
             }
         }
-        try (StatelessSession session = factory.openStatelessSession()) {
+        try (StatelessSession session = open()) {
             return Orphans.among(entities, persister, session);
         }
     }
@@ -119,7 +119,7 @@ final class EntityCopy implements Copy {
 
     @Override
     public List<String> ids(@Nullable String after, int limit, Halt halt) {
-        try (StatelessSession session = factory.openStatelessSession()) {
+        try (StatelessSession session = open()) {
             String where = after == null ? "" : " where id(e) > :after";
             SelectionQuery<Object> query = session.createSelectionQuery(
                     "select id(e) from " + type.getName() + " e" + where + " order by id(e)", Object.class);
@@ -168,12 +168,8 @@ final class EntityCopy implements Copy {
 
     private void write(List<Document> documents, Consumer<Sql> alongside, Plan plan) {
         List<Incoming> incoming = bind(documents);
-        StatelessSessionBuilder options = factory.withStatelessOptions();
-        options.interceptor(NOTHING_IS_TRANSIENT);
-        try (StatelessSession session = options.openStatelessSession()) {
+        try (StatelessSession session = open()) {
             SharedSessionContractImplementor internals = (SharedSessionContractImplementor) session;
-            session.setJdbcBatchSize(JDBC_BATCH);
-            session.setCacheMode(CacheMode.IGNORE);
             RowBatch batch = new RowBatch(persister.getRootEntityDescriptor(), ids, internals);
             session.inTransaction(transaction -> {
                 Sql sql = session.doReturningWork(connection -> BorrowedTransaction.begin(database, connection));
@@ -193,6 +189,19 @@ final class EntityCopy implements Copy {
                     ? new Refused(Failures.describe(e), Sql.stateOf(e).matches(FOREIGN_KEY_STATES))
                     : e;
         }
+    }
+
+    private StatelessSession open() {
+        StatelessSessionBuilder options = factory.withStatelessOptions();
+        options.interceptor(NOTHING_IS_TRANSIENT);
+        Sessions sessions = new Sessions(factory);
+        if (sessions.hasTenants()) {
+            options.tenantIdentifier(sessions.placeholderTenant());
+        }
+        StatelessSession session = options.openStatelessSession();
+        session.setJdbcBatchSize(JDBC_BATCH);
+        session.setCacheMode(CacheMode.IGNORE);
+        return session;
     }
 
     /** In the order of the ids, with null for a missing row, and without associations. */
@@ -232,7 +241,7 @@ final class EntityCopy implements Copy {
             throw new IllegalArgumentException("the source sent no document");
         }
         Object entity = binder.bind(document.body(), type.getJavaType());
-        writerOf(entity.getClass()).persister().getIdentifierMapping().setIdentifier(entity, id, null);
+        Entities.setId(writerOf(entity.getClass()).persister(), entity, id);
         return entity;
     }
 

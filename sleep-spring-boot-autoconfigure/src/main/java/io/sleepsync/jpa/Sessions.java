@@ -55,7 +55,7 @@ final class Sessions {
     }
 
     /** Hibernate opens no session without a tenant, though the filter that would use it is switched off. */
-    private Object placeholderTenant() {
+    Object placeholderTenant() {
         Class<?> type = factory.getTenantIdentifierJavaType().getJavaTypeClass();
         if (type.isEnum()) {
             return type.getEnumConstants()[0];

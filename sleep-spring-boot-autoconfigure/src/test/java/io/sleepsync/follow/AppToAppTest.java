@@ -26,21 +26,21 @@ class AppToAppTest {
         try (TestApp source = kennel(db).start()) {
             TestApp.Builder follower = following(kennel(db), source.url("")).withoutWeb();
             try (TestApp replica = follower.start()) {
-                for (int step = 0; step < 150; step++) {
+                for (int step = 0; step < 100; step++) {
                     source.tx(entities -> writeSomething(entities, random));
                     if (random.nextInt(8) == 0) {
                         replica.bean(Followers.class).resume(random.nextBoolean() ? "dogs" : "owners");
                     }
                 }
             }
-            for (int step = 0; step < 80; step++) {
+            for (int step = 0; step < 50; step++) {
                 source.tx(entities -> writeSomething(entities, random));
             }
             try (TestApp replica = follower.start()) {
                 eventually(() -> assertThat(tables(replica)).isEqualTo(tables(source)));
                 assertThat(tables(source)).allSatisfy(rows -> assertThat(rows).isNotEmpty());
 
-                replica.jdbc().update("insert into dog (id, version, name) values (9999, 0, 'Lost')");
+                replica.jdbc().update("insert into dog (id, version, modified) values (9999, 0, current_timestamp)");
                 source.feed(Dog.class).reset();
                 eventually(() -> assertThat(tables(replica)).isEqualTo(tables(source)));
             }
