@@ -198,6 +198,9 @@
     <!-- Also runs the classes named *IT, which need programs from outside Maven. See .ci/run. -->
     <profile>
       <id>interop</id>
+      <modules>
+        <module>interop-tests</module>
+      </modules>
       <build>
         <plugins>
           <plugin>
