@@ -63,7 +63,7 @@ final class ChangesAnswer implements Answer {
 
     @Override
     public void closed() {
-        rows.dropPage();
+        rows.dropAll();
         if (group != null) {
             watchers.leave(feed, exchange);
         }

@@ -65,7 +65,7 @@ public final class Exchanges implements SmartLifecycle, AutoCloseable {
         open.remove(exchange);
     }
 
-    /** Asks to keep this much in memory for a client that does not read. All such clients share one allowance. */
+    /** Asks to keep this much in memory for a client that cannot take it yet. All clients share one allowance. */
     boolean park(int bytes) {
         if (parkedBytes.addAndGet(bytes) <= MAX_PARKED_BYTES) {
             return true;

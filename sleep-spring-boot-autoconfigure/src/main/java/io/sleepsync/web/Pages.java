@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -42,7 +43,8 @@ final class Pages {
         this.journal = new Journal(database);
     }
 
-    Page read(Span span, Selection selection, int limit, long epoch) {
+    /** Tells {@code restKnown} where the next page starts before it encodes this one. */
+    Page read(Span span, Selection selection, int limit, long epoch, Consumer<Span> restKnown) {
         Set<String> ids = selection.ids();
         Chunk<FeedRow> chunk;
         if (selection.history()) {
@@ -62,6 +64,7 @@ final class Pages {
                     ? span
                     : Page.past(span, rows.get(rows.size() - 1).seq(), selection.descending());
         }
+        restKnown.accept(rest);
         return Page.encode(rows.stream().filter(selection::includes).toList(), selection.format(), epoch, rest);
     }
 

@@ -11,6 +11,8 @@ final class RowSender {
     private static final int MIN_PAGE_ROWS = 16;
     /** About as much as the container has to keep when a client stops reading. */
     private static final int SLICE_BYTES = 32 << 10;
+    /** About the most that a page takes. */
+    private static final int AHEAD_BYTES = 3 << 20;
 
     private final Exchange exchange;
     private final Exchanges exchanges;
@@ -21,6 +23,7 @@ final class RowSender {
     private Selection selection;
     private Span rest;
     private @Nullable Page page;
+    private SharedReads.@Nullable Reading ahead;
     private int nextRow;
     private int pageRows = MAX_PAGE_ROWS;
     private int parkedBytes;
@@ -56,10 +59,17 @@ final class RowSender {
             sendSlice(page);
             return;
         }
-        int rows = selection.ids() == null ? (int) Math.min(pageRows, limit - sent) : pageRows;
-        exchange.await(reads.page(rest, selection, rows, epoch), read -> {
-            page = read;
-            nextRow = 0;
+        SharedReads.Reading reading = ahead == null ? read(rest) : ahead;
+        dropAhead();
+        exchange.await(reading.rest(), next -> {
+            // The database works on the next page while this one is encoded and sent.
+            if (limit == ChangesQuery.NONE && next.after() < next.through() && exchanges.park(AHEAD_BYTES)) {
+                ahead = read(next);
+            }
+            exchange.await(reading.page(), read -> {
+                page = read;
+                nextRow = 0;
+            });
         });
     }
 
@@ -92,11 +102,28 @@ final class RowSender {
             parkedBytes = page.bytes().length;
         } else {
             pageRows = Math.max(MIN_PAGE_ROWS, nextRow);
-            dropPage();
+            dropAll();
         }
     }
 
-    void dropPage() {
+    void dropAll() {
+        dropPage();
+        dropAhead();
+    }
+
+    private SharedReads.Reading read(Span span) {
+        int rows = selection.ids() == null ? (int) Math.min(pageRows, limit - sent) : pageRows;
+        return reads.page(span, selection, rows, epoch);
+    }
+
+    private void dropAhead() {
+        if (ahead != null) {
+            ahead = null;
+            exchanges.unpark(AHEAD_BYTES);
+        }
+    }
+
+    private void dropPage() {
         page = null;
         exchanges.unpark(parkedBytes);
         parkedBytes = 0;

@@ -4,6 +4,7 @@ import io.sleepsync.store.Span;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -17,6 +18,9 @@ final class SharedReads {
     private static final long KEEP_MILLIS = 250;
 
     private static final int MAX_KEPT_BYTES = 64 << 10;
+
+    /** A page on its way. Its {@code rest} is usually known first. */
+    record Reading(CompletableFuture<Span> rest, CompletableFuture<Page> page) {}
 
     private record PageKey(Span span, Selection selection, int limit) {}
 
@@ -33,12 +37,14 @@ final class SharedReads {
         this.workers = workers;
     }
 
-    CompletableFuture<Page> page(Span span, Selection selection, int limit, long epoch) {
-        return share(
+    Reading page(Span span, Selection selection, int limit, long epoch) {
+        CompletableFuture<Span> early = new CompletableFuture<>();
+        CompletableFuture<Page> read = share(
                 reads,
                 new PageKey(span, selection, limit),
-                () -> pages.read(span, selection, limit, epoch),
+                () -> pages.read(span, selection, limit, epoch, early::complete),
                 page -> page.bytes().length <= MAX_KEPT_BYTES && selection.ids() == null && !selection.history());
+        return new Reading(early.applyToEither(read.thenApply(Page::rest), Function.identity()), read);
     }
 
     CompletableFuture<Long> count(Span span, Selection selection) {
