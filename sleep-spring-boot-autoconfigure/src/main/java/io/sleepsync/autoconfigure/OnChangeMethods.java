@@ -65,7 +65,7 @@ final class OnChangeMethods {
         for (String bean : beans.getBeanNamesForType(Object.class, true, false)) {
             Class<?> type =
                     ScopedProxyUtils.isScopedTarget(bean) ? null : AutoProxyUtils.determineTargetClass(beans, bean);
-            if (type == null) {
+            if (type == null || type.getName().startsWith("org.springframework.")) {
                 continue;
             }
             annotatedIn(type).forEach((method, settings) -> {

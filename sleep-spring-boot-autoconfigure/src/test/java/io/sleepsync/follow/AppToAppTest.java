@@ -10,11 +10,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sleepsync.SleepClient;
 import io.sleepsync.follow.Kennel.Dog;
+import io.sleepsync.testing.Daemon;
 import io.sleepsync.testing.Db;
 import io.sleepsync.testing.OnBothDatabases;
 import io.sleepsync.testing.TestApp;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class AppToAppTest {
@@ -48,22 +50,17 @@ class AppToAppTest {
     }
 
     @Test
-    void aRingComesToRest() {
-        TestApp.Builder first = kennel(Db.H2);
-        int port;
-        try (TestApp app = first.start()) {
-            port = app.port();
-        }
-        String[] fromFirst = {
-            "sleep.replications.dogs.source=http://127.0.0.1:" + port + "/dogs",
-            "sleep.replications.dogs.target=Dog",
-            "sleep.replications.dogs.keep-newer=true"
-        };
-        try (TestApp b = kennel(Db.H2).properties(fromFirst).start();
-                TestApp a = following(first, b.url(""))
-                        .properties("server.port=" + port, "sleep.replications.dogs.keep-newer=true")
+    void aRingComesToRest() throws Exception {
+        String keepNewer = "sleep.replications.dogs.keep-newer=true";
+        int port = Daemon.freePort();
+        try (TestApp b = following(kennel(Db.H2), "http://127.0.0.1:" + port)
+                        .properties(keepNewer)
+                        .start();
+                TestApp a = following(kennel(Db.H2), b.url(""))
+                        .properties("server.port=" + port, keepNewer)
                         .start()) {
-            b.bean(Followers.class).resume("dogs");
+            List.of("dogs", "owners").forEach(b.bean(Followers.class)::resume);
+            a.persist(new Kennel.Owner());
             long id = a.persist(new Dog("Rex")).id;
             eventually(() -> assertThat(tables(b)).isEqualTo(tables(a)));
 
@@ -75,13 +72,16 @@ class AppToAppTest {
             SleepClient<Dog> client = SleepClient.builder(a.url("/dogs")).build(Dog.class);
             eventually(() ->
                     assertThat(client.read("0").changes().get(0).doc().name).isEqualTo("Rex 20"));
-            List<String> heads = List.of(head(a), head(b));
-            steadily(() -> assertThat(List.of(head(a), head(b))).isEqualTo(heads));
+            List<String> heads = heads(a, b);
+            steadily(() -> assertThat(heads(a, b)).isEqualTo(heads));
             assertThat(tables(b)).isEqualTo(tables(a));
         }
     }
 
-    private static String head(TestApp app) {
-        return app.feed(Dog.class).read("0", 10).lastSeq();
+    private static List<String> heads(TestApp... apps) {
+        return Stream.of(apps)
+                .flatMap(app -> Stream.of(app.feed(Dog.class), app.feed(Kennel.Owner.class)))
+                .map(feed -> feed.read("0", 10).lastSeq())
+                .toList();
     }
 }
