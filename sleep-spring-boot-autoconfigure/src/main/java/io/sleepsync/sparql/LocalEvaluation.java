@@ -8,6 +8,7 @@ import org.apache.jena.graph.Node;
 import org.apache.jena.query.ARQ;
 import org.apache.jena.query.Query;
 import org.apache.jena.query.QueryCancelledException;
+import org.apache.jena.query.QueryException;
 import org.apache.jena.sparql.ARQConstants;
 import org.apache.jena.sparql.core.DatasetGraph;
 import org.apache.jena.sparql.core.DynamicDatasets;
@@ -50,6 +51,8 @@ final class LocalEvaluation {
                     execution.select().stream().limit(stored.maxTriples() + 1L).toList();
         } catch (QueryCancelledException e) {
             throw StoredQuads.outOfTime();
+        } catch (QueryException e) {
+            throw Refusal.badRequest("The WHERE clause cannot be evaluated: " + e.getMessage());
         }
         if (refusal != null) {
             throw refusal;

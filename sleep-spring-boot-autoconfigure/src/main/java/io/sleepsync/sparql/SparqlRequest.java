@@ -86,12 +86,9 @@ record SparqlRequest(String text, boolean isUpdate, boolean direct, Map<String, 
     }
 
     private List<Node> graphs(String parameter) {
-        List<Node> graphs = parameters.getOrDefault(parameter, List.of()).stream()
-                .map(NodeFactory::createURI)
+        return parameters.getOrDefault(parameter, List.of()).stream()
+                .map(Terms::checked).map(NodeFactory::createURI)
                 .toList();
-        // Refuses an illegal IRI, which Jena would write into our query as it is.
-        graphs.forEach(Terms::text);
-        return graphs;
     }
 
     private static Map<String, List<String>> parameters(HttpServletRequest request) {

@@ -41,9 +41,17 @@ final class Terms {
                 && isWritable(quad.getObject());
     }
 
+    /** For IRIs that end up in a query which Jena writes, since it does not escape them. */
+    static String checked(String iri) {
+        if (!isWritableIri(iri)) {
+            throw illegal("<" + iri + ">");
+        }
+        return iri;
+    }
+
     static String text(Node term) {
         if (!isWritable(term)) {
-            throw Refusal.indescribable(NodeFmtLib.strNT(term) + " is not a legal term in SPARQL 1.1.");
+            throw illegal(NodeFmtLib.strNT(term));
         }
         if (term.isURI()) {
             return "<" + term.getURI() + ">";
@@ -80,6 +88,10 @@ final class Terms {
             out.append(text(quad.getObject())).append(" .\n");
         }
         return out.append(open.equals(DEFAULT_GRAPH) ? "}" : "}}").toString();
+    }
+
+    private static Refusal illegal(String term) {
+        return Refusal.indescribable(term + " is not a legal term in SPARQL 1.1.");
     }
 
     private static String orVariable(Node term, String variable) {

@@ -43,6 +43,7 @@ final class UpdateParser extends ARQParser {
     /** Resolving is most of a parser's time, and leaves an absolute IRI without dot segments as it is. */
     @Override
     protected String resolveIRI(String iri, int line, int column) {
+        Terms.checked(iri);
         if (iri.startsWith("http://") || SCHEME.matcher(iri).lookingAt()) {
             return iri.contains("/.") ? IRIx.create(iri).resolve(iri).str() : iri;
         }
