@@ -36,6 +36,8 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
+      <!-- After a kill, 2.5.252 can reopen its file without the last commits, even with WRITE_DELAY=0. -->
+      <version>2.4.240</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

@@ -87,7 +87,8 @@ record SparqlRequest(String text, boolean isUpdate, boolean direct, Map<String, 
 
     private List<Node> graphs(String parameter) {
         return parameters.getOrDefault(parameter, List.of()).stream()
-                .map(Terms::checked).map(NodeFactory::createURI)
+                .map(Terms::checked)
+                .map(NodeFactory::createURI)
                 .toList();
     }
 

@@ -37,6 +37,8 @@ public final class TripleStore {
 
     private final HttpClient http = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
+            // No body handler here blocks, and handing each step to another thread only adds latency.
+            .executor(Runnable::run)
             .connectTimeout(Duration.ofSeconds(10))
             .build();
     private final Endpoint queries;

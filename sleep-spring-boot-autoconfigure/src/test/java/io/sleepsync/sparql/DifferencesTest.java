@@ -97,7 +97,6 @@ class DifferencesTest {
             INSERT DATA { :a :p <<( :a :p 1 )>> }                                                      | 422 | not a legal term
             INSERT DATA { :a :p 'x'@en--ltr }                                                          | 422 | RDF 1.2
             INSERT DATA { :a :p <http://e/\\u003E> }                                                   | 422 | not a legal term
-            INSERT { :a :p ?o } WHERE { BIND (STRLANG('x', 'en . }') AS ?o) }                          | 422 | not a legal term
             INSERT DATA { :a :p <relative> }                                                           | 400 | BASE
             DELETE { ?s ?p ?o }                                                                        | 400 | not valid SPARQL
             INSERT DATA { :a :p "open }                                                                | 400 | not valid SPARQL

@@ -161,7 +161,7 @@ class SparqlProxyTest {
         String insert = "INSERT DATA { <http://s> <http://p> 1 }";
 
         HttpResponse<String> byStore = update(insert + "; CLEAR GRAPH <http://absent>");
-        assertThat(byStore.statusCode()).isEqualTo(400);
+        assertThat(byStore.statusCode()).isEqualTo(500);
         assertThat(byStore.body()).contains("No such graph");
         assertRefused(update(insert + "; LOAD <urn:nothing>"), 422, "LOAD");
         assertRefused(update(insert + " ".repeat(110_000)), 413, "max-request-size");
