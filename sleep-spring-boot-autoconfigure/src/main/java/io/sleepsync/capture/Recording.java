@@ -43,7 +43,7 @@ public final class Recording {
         }
     }
 
-    final Map<Feed, Keys> feeds = new IdentityHashMap<>(2);
+    final IdentityHashMap<Feed, Keys> feeds = new IdentityHashMap<>(2);
 
     /** Whether the transaction has surely written, and so is not read-only. */
     boolean wrote;

@@ -92,7 +92,7 @@ final class RoundRunner {
         Slice slice = new Slice(database, source, round.sql(), ids, numbering.keepsJournal());
         sliceSize.observe(ids.size(), slice.bytes(), System.nanoTime() - started);
         int foundByScan = 0;
-        for (String id : ids) {
+        for (String id : slice.ids()) {
             Writes.Row row = writes.row(id);
             if (!slice.failures().containsKey(id)
                     && numbering.number(slice, id, row.operations)

@@ -12,8 +12,10 @@ import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Some ids with what the table and the changelog say of each, read in one snapshot. */
@@ -33,6 +35,7 @@ final class Slice {
     private final MessageDigest sha256;
     private final Map<String, Document> documents;
     private final Map<String, List<Version>> versions;
+    private final List<String> ids;
     private final Map<String, Throwable> failures = new HashMap<>();
 
     Slice(Database database, DocumentSource source, Sql sql, List<String> ids, boolean storedBodies) {
@@ -47,9 +50,24 @@ final class Slice {
             throw new IllegalStateException(e);
         }
         load(ids);
-        for (Version version : new Changelog(database).versions(sql, source.feed(), ids, storedBodies)) {
+        this.ids = withStoredSpellings(ids);
+        for (Version version : new Changelog(database).versions(sql, source.feed(), this.ids, storedBodies)) {
             versions.computeIfAbsent(version.id(), id -> new ArrayList<>(1)).add(version);
         }
+    }
+
+    /** The database may spell an id otherwise than the writer did: padded, rounded, or in another letter case. */
+    private List<String> withStoredSpellings(List<String> asked) {
+        if (asked.stream().filter(documents::containsKey).count() == documents.size()) {
+            return asked;
+        }
+        Set<String> all = new LinkedHashSet<>(asked);
+        all.addAll(documents.keySet());
+        return List.copyOf(all);
+    }
+
+    List<String> ids() {
+        return ids;
     }
 
     /** Halves a batch that fails until the rows at fault stand alone, so that they hold up no other. */

@@ -10,6 +10,7 @@ import io.sleepsync.testing.Db;
 import io.sleepsync.testing.Mirror;
 import io.sleepsync.testing.OnBothDatabases;
 import io.sleepsync.testing.TestApp;
+import jakarta.persistence.Column;
 import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.Entity;
@@ -19,6 +20,7 @@ import jakarta.persistence.Id;
 import jakarta.persistence.ManyToMany;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.OneToMany;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -116,6 +118,24 @@ class EntityDocumentTest {
             assertThat(owners.sync(app)).isEmpty();
             assertThat(puppies.sync(app)).isEmpty();
             assertThat(statistics.getPrepareStatementCount()).isBetween(4L, 50L);
+        }
+    }
+
+    @Entity(name = "Coin")
+    @Syncable
+    public static class Coin {
+        @Id
+        @Column(precision = 9, scale = 2)
+        public BigDecimal id = new BigDecimal("0.5");
+    }
+
+    @OnBothDatabases
+    void anIdIsListedAsTheDatabaseSpellsIt(Db db) {
+        try (TestApp app = TestApp.on(db).with(Coin.class).start()) {
+            Mirror coins = new Mirror("/coins");
+            coins.sync(app);
+            app.persist(new Coin());
+            assertThat(coins.sync(app)).containsExactly("0.50");
         }
     }
 
