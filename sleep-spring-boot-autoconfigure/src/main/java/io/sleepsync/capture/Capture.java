@@ -48,6 +48,7 @@ public final class Capture {
             List<TrackedTable> tables,
             EntityWrites entityWrites,
             boolean useTriggers) {
+        RowSecurityCheck.run(database, tables);
         this.database = database;
         this.pending = new Pending(database);
         this.publisher = publisher;

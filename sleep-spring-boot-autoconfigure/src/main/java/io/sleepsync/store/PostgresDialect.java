@@ -19,11 +19,17 @@ final class PostgresDialect implements Dialect {
     private static final String TIME_LIMITS = "set local idle_in_transaction_session_timeout = '10s';"
             + " set local statement_timeout = '30s'; set local tcp_user_timeout = '10s'";
 
-    private static final String BEGIN = "set transaction isolation level read committed; " + TIME_LIMITS;
+    /** An app may choose to lose its last commits in a crash. A number that a client has seen must not be given twice. */
+    private static final String DURABLE =
+            "case when current_setting('synchronous_commit') = 'off' then set_config('synchronous_commit', 'local', true) end";
+
+    private static final String BEGIN =
+            "set transaction isolation level read committed; " + TIME_LIMITS + "; select " + DURABLE;
     private static final String BEGIN_SNAPSHOT = "set transaction isolation level repeatable read; " + TIME_LIMITS;
 
     private static final String BEGIN_ROUND = BEGIN_SNAPSHOT + "; " + Feeds.LOCK + " returning " + Feeds.STATE
-            + ", scans_requested; delete from sleep_pending where ctid = any(array(select ctid from (select ctid,"
+            + ", scans_requested, " + DURABLE
+            + "; delete from sleep_pending where ctid = any(array(select ctid from (select ctid,"
             + " sum(key_count) over (order by id rows unbounded preceding) - key_count as earlier"
             + " from sleep_pending where feed_id = ? order by id limit ?) a where earlier < ?))"
             + " returning " + PendingRow.COLUMNS;

@@ -145,6 +145,21 @@ class ScanTest {
     }
 
     @Test
+    void rowLevelSecurityThatHidesRowsFromThePublisherStopsStartUp() {
+        Db.Instance database = Db.POSTGRES.create();
+        TestApp.on(database).with(Dog.class).withoutWeb().start().close();
+        database.outside()
+                .execute(
+                        "create role under_policy login; grant all on all tables in schema public to under_policy; alter table dog enable row level security");
+        TestApp.Builder builder = TestApp.on(database)
+                .with(Dog.class)
+                .withoutWeb()
+                .properties("spring.datasource.username=under_policy", "spring.jpa.hibernate.ddl-auto=none");
+        assertThatThrownBy(builder::start)
+                .hasStackTraceContaining("The feed of Dog cannot follow the row-level security of table dog");
+    }
+
+    @Test
     void aRoleThatMayNotCreateTriggersIsToldSo() {
         Db.Instance database = Db.POSTGRES.create();
         TestApp.on(database).with(Dog.class).withoutWeb().start().close();
