@@ -68,6 +68,18 @@ public final class Daemon implements AutoCloseable {
         }
     }
 
+    /** Sends a signal that Java has no method for, such as STOP. */
+    public void signal(String name) throws IOException, InterruptedException {
+        signal(process.pid(), name);
+    }
+
+    /** Only for a process that the test started. */
+    public static void signal(long pid, String name) throws IOException, InterruptedException {
+        if (new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid).start().waitFor() != 0) {
+            throw new IllegalStateException("Process " + pid + " could not be sent SIG" + name);
+        }
+    }
+
     /** Sends SIGTERM, and waits for the process to end by itself. */
     public void shutDown() {
         process.destroy();
