@@ -32,6 +32,7 @@ final class FollowerLoop<T> implements Runnable {
     private final FollowerTable table;
     private final FollowerRow term;
     private final Halt halt;
+    private final BacklogLog backlog;
 
     private Cursor checkpoint = Cursor.START;
     private boolean resyncing;
@@ -46,6 +47,7 @@ final class FollowerLoop<T> implements Runnable {
         this.table = new FollowerTable(database);
         this.term = term;
         this.halt = halt;
+        this.backlog = new BacklogLog(follower.name(), System::nanoTime);
         this.failures = term.failures();
     }
 
@@ -167,6 +169,7 @@ final class FollowerLoop<T> implements Runnable {
         if (failures > 0) {
             log.info("Follower " + follower.name() + " works again");
         }
+        backlog.delivered(batch.items().size(), batch.pending());
         checkpoint = batch.end();
         lag = batch.pending();
         failures = 0;
