@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -186,6 +187,20 @@ class ChangesTest {
         for (String route : List.of("", "/k", "/_all_docs?include_docs=true", "/_changes")) {
             assertRefused(app.get("/keepers/_sync/db" + route), 403, "@Syncable(document = Keeper.class)");
         }
+    }
+
+    @Test
+    void answers503WhileTheDatabaseFails() {
+        TestApp app = KENNEL.on(Db.POSTGRES);
+        String path = "/dogs/_changes?since=" + add(app, "later");
+
+        app.database().outside().execute("alter table sleep_change rename to away");
+        HttpResponse<String> failed = app.get(path);
+        app.database().outside().execute("alter table away rename to sleep_change");
+
+        assertRefused(failed, 503, "Try again");
+        assertThat(failed.headers().firstValue("Cache-Control")).contains("no-store");
+        assertThat(ids(app.json(path).get("results"))).containsExactly("later");
     }
 
     private static void assertPage(JsonNode page, long lastSeq, long pending, String... ids) {

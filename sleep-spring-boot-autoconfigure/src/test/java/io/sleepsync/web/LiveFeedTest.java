@@ -110,6 +110,42 @@ class LiveFeedTest {
         }
     }
 
+    /** The container reuses the response of a client that has gone, so a late write would reach another. */
+    @Test
+    void clientsThatHangUpLeaveNoErrorAndDisturbNobody() throws IOException {
+        TestApp app = KENNEL.on(Db.H2);
+        long since = head(app, "/dogs");
+        app.tx(entities ->
+                IntStream.range(0, 40).forEach(i -> entities.persist(new Dog("up" + i, "x".repeat(10_000)))));
+        await().atMost(Duration.ofSeconds(30)).until(() -> head(app, "/dogs") == since + 40);
+        String own = app.get("/dogs/7").body();
+
+        try (LogCapture log = new LogCapture()) {
+            for (int i = 0; i < Integer.getInteger("fuzz.requests", 60); i++) {
+                try (Listener client = new Listener(
+                        app, "/dogs/_changes?feed=continuous&heartbeat=10&include_docs=true&since=" + since)) {
+                    if (i % 2 == 0) {
+                        client.head();
+                    }
+                }
+                assertThat(app.get("/dogs/7").body()).isEqualTo(own);
+            }
+            awaitWaiting(app, 0);
+            assertThat(log.lines()).noneMatch(line -> line.contains("Exception"));
+        }
+    }
+
+    @Test
+    void aLoggedInClientHasToAskAgainAfterAWhile() {
+        ChangesQuery endless =
+                new ChangesQuery(ChangesQuery.Mode.CONTINUOUS, null, 0, ChangesQuery.NONE, ChangesQuery.NONE, 1000);
+        Patience anonymous = new Patience(endless, null, Duration.ofMillis(1));
+        Patience user = new Patience(endless, new Access.Login("ann", () -> true), Duration.ofMillis(1));
+
+        await().until(user::isLoginOver);
+        assertThat(anonymous.isLoginOver()).isFalse();
+    }
+
     /** More stalled clients than may keep their pages, so some have to read theirs again. */
     @Test
     void stalledClientsDelayNobodyMissNothingAndDoNotHoldUpShutdown() throws IOException {
