@@ -62,7 +62,7 @@ public final class SleepWebAutoConfiguration {
 
     @Bean
     Exchanges sleepExchanges(WebProperties properties) {
-        return new Exchanges(properties.readThreads());
+        return new Exchanges(properties.readThreads(), properties.waitingClientLimit());
     }
 
     @Bean

@@ -1,6 +1,7 @@
 package io.sleepsync.autoconfigure;
 
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -12,19 +13,34 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *     is checked again.
  * @param revisionDepth How many missed updates of one document PouchDB and CouchDB can catch up on without a conflict.
  * @param maxCheckpoints How many replication checkpoints each user may keep per feed. Anonymous callers count as one.
+ * @param maxWaitingClients How many clients may follow feeds live on this instance. By default, as many as Tomcat can
+ *     hold in half the heap.
  */
 @ConfigurationProperties("sleep.web")
 record WebProperties(
         @DefaultValue("4") int readThreads,
         @DefaultValue("10m") Duration reauthorizeAfter,
         @DefaultValue("10000") int revisionDepth,
-        @DefaultValue("1000") int maxCheckpoints) {
+        @DefaultValue("1000") int maxCheckpoints,
+        @Nullable Integer maxWaitingClients) {
+
+    /** Mostly the buffers that Tomcat keeps for any open request. */
+    private static final long BYTES_PER_CLIENT = 128 << 10;
 
     WebProperties {
         requirePositive("read-threads", readThreads);
         requirePositive("reauthorize-after", reauthorizeAfter.toMillis());
         requirePositive("revision-depth", revisionDepth);
         requirePositive("max-checkpoints", maxCheckpoints);
+        if (maxWaitingClients != null) {
+            requirePositive("max-waiting-clients", maxWaitingClients);
+        }
+    }
+
+    long waitingClientLimit() {
+        return maxWaitingClients != null
+                ? maxWaitingClients
+                : Runtime.getRuntime().maxMemory() / 2 / BYTES_PER_CLIENT;
     }
 
     private static void requirePositive(String name, long value) {

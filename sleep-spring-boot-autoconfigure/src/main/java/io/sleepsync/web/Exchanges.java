@@ -23,14 +23,26 @@ public final class Exchanges implements SmartLifecycle, AutoCloseable {
     private static final long MAX_PARKED_BYTES = 16 << 20;
 
     private final Workers workers;
+    private final long maxWaiting;
     private final Set<Exchange> open = ConcurrentHashMap.newKeySet();
     private final AtomicLong parkedBytes = new AtomicLong();
     private volatile boolean running;
     private volatile boolean stopping;
 
     /** {@code readThreads} is also the most database connections that feed clients use at once. */
-    public Exchanges(int readThreads) {
+    public Exchanges(int readThreads, long maxWaiting) {
         this.workers = new Workers(readThreads);
+        this.maxWaiting = maxWaiting;
+    }
+
+    /** Refuses one more live answer before the container's buffers for them all fill the app's heap. */
+    void requireRoomToWait() {
+        if (open.size() >= maxWaiting) {
+            throw new HttpError(
+                    503,
+                    "unavailable",
+                    "Too many clients are waiting (sleep.web.max-waiting-clients). Try again, or poll with feed=normal.");
+        }
     }
 
     /** Takes over the request, whose answer is created on the calling thread. */

@@ -71,6 +71,9 @@ public final class FeedResponses {
             // Spring Security allows a token some clock skew, during which its client would reconnect without pause.
             throw new HttpError(401, "unauthorized", "The token has expired.");
         }
+        if (query.mode() != Mode.NORMAL) {
+            exchanges.requireRoomToWait();
+        }
         Feed feed = request.feed();
         boolean headOnly = request.is("HEAD");
         boolean cacheable = query.mode() == Mode.NORMAL && !request.is("POST");
