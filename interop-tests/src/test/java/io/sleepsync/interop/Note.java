@@ -5,6 +5,7 @@ import io.sleepsync.testing.Db;
 import io.sleepsync.testing.TestApp;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
+import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.context.annotation.Bean;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
@@ -24,7 +25,9 @@ public class Note {
     public String name;
 
     static TestApp.Builder app(Db.Instance database) {
-        return TestApp.on(database).with(Note.class, Login.class).features(TestApp.Feature.SECURITY);
+        return TestApp.on(database)
+                .with(Note.class, Login.class, TomcatServletWebServerFactory.class)
+                .features(TestApp.Feature.SECURITY);
     }
 
     static void save(TestApp app, String owner, String id, String name) {

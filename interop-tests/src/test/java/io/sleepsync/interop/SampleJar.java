@@ -3,11 +3,14 @@ package io.sleepsync.interop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sleepsync.testing.Daemon;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.boot.tomcat.autoconfigure.servlet.TomcatServletWebServerAutoConfiguration;
 import org.springframework.web.client.RestClient;
 import tools.jackson.databind.JsonNode;
 
@@ -17,15 +20,31 @@ record SampleJar(Daemon process, int port, RestClient rest) implements AutoClose
     private static SampleJar shared;
 
     static SampleJar start(String... arguments) throws IOException {
+        return start(List.of("-Xmx256m"), arguments);
+    }
+
+    /** JVM options that have the same jar run on Jetty, whose libraries come from the tests' class path. */
+    static List<String> onJetty(String heap) {
+        String libraries = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .filter(library -> library.matches(".*jetty[^/]*\\.jar"))
+                .collect(Collectors.joining(","));
+        return List.of(
+                heap,
+                "-Dloader.path=" + libraries,
+                "-Dspring.autoconfigure.exclude=" + TomcatServletWebServerAutoConfiguration.class.getName());
+    }
+
+    static SampleJar start(List<String> jvmOptions, String... arguments) throws IOException {
         int port = Daemon.freePort();
         ProcessBuilder command = new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin/java").toString(),
-                "-Xmx256m",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-XX:TieredStopAtLevel=1",
-                "-jar",
-                Path.of("../sample-app/target/sample-app.jar").toAbsolutePath().toString(),
-                "--server.port=" + port);
+                "-Dserver.port=" + port,
+                "-cp",
+                Path.of("../sample-app/target/sample-app.jar").toAbsolutePath().toString());
+        command.command().addAll(jvmOptions);
+        command.command().add("org.springframework.boot.loader.launch.PropertiesLauncher");
         command.command().addAll(List.of(arguments));
         Daemon process = Daemon.start(command, Daemon.directory("sample-app"), port);
         return new SampleJar(process, port, RestClient.create("http://127.0.0.1:" + port));

@@ -18,14 +18,18 @@ final class WaitingClient implements AutoCloseable {
         socket = new Socket(InetAddress.getLoopbackAddress(), port);
         socket.setSoTimeout(60_000);
         String request =
-                "GET /dogs/_changes?feed=%s&since=%d&include_docs=true&heartbeat=2000 HTTP/1.1\r\nHost: localhost\r\n\r\n";
+                "GET /dogs/_changes?feed=%s&since=%d&include_docs=true&heartbeat=3000 HTTP/1.1\r\nHost: localhost\r\n\r\n";
         socket.getOutputStream().write(request.formatted(mode, since).getBytes(UTF_8));
     }
 
     /** The app has taken the request, and holds it open. */
     void awaitAccepted() throws IOException {
+        assertThat(status()).isEqualTo(200);
+    }
+
+    int status() throws IOException {
         awaitText("\r\n\r\n");
-        assertThat(received).startsWith("HTTP/1.1 200");
+        return Integer.parseInt(received.toString().split(" ", 3)[1]);
     }
 
     /** The answer ended as HTTP says, and was not just cut off. */
