@@ -14,7 +14,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** The one client for us and the peers. It blocks and keeps connections open, so it adds little to what it times. */
 public final class Http {
 
-    public static final String JSON = "application/json";
+    private static final String JSON = "application/json";
 
     private Http() {}
 
@@ -62,7 +62,9 @@ public final class Http {
         connection.setRequestMethod(method);
         connection.setReadTimeout((int) Clock.PATIENCE.toMillis());
         connection.setRequestProperty("Accept", JSON);
-        connection.setRequestProperty("Content-Type", JSON);
+        if (body != null) {
+            connection.setRequestProperty("Content-Type", JSON);
+        }
         for (int i = 0; i < headers.length; i += 2) {
             connection.setRequestProperty(headers[i], headers[i + 1]);
         }

@@ -29,7 +29,7 @@ final class Reads {
             // The JVM needs several reads to compile its code. Erlang needs none, and its files are in the page cache.
             bench.rounds(8, 1).median(() -> Http.readFeed(sleep.url("/dogs" + query), rows));
             Http.readFeed(couch.url(query + "&limit=" + rows / 20), rows / 20);
-            List<Samples> times = bench.rounds(0, 3)
+            List<Samples> times = bench.rounds(0, documents ? 2 : 3)
                     .of(
                             () -> Http.readFeed(sleep.url("/dogs" + query), rows),
                             () -> Http.readFeed(couch.url(query), rows));

@@ -18,7 +18,7 @@ final class Replication {
 
     static void run(Bench bench) throws Exception {
         int rows = bench.scaled(1_000_000);
-        int couchRows = bench.scaled(30_000);
+        int couchRows = bench.scaled(20_000);
         App source = bench.app(Backfill.tableOfDogs(bench, rows), Dog.class).start();
         source.drain("/dogs");
         CouchDatabase couchSource = bench.couch().load(couchRows);

@@ -71,6 +71,7 @@ final class Wide {
     void run() throws Exception {
         plainDogs.load(bench.scaled(20_000));
         dogs.load(bench.scaled(20_000));
+        sleep.drain(STANDARD.path);
         write(STANDARD, plainDogs, dogs, sleep, 1);
         read(STANDARD, dogs.inserted());
         for (Shape shape : SHAPES) {
