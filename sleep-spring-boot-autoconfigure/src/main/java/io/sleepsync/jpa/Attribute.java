@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.hibernate.engine.FetchTiming;
 import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
 import org.hibernate.metamodel.mapping.EntityAssociationMapping;
@@ -106,6 +107,10 @@ record Attribute(EntityMappingType owner, List<AttributeMapping> steps) {
     boolean needsJoin() {
         return mapping() instanceof ToOneAttributeMapping toOne
                 && (isInverse() || hidesTargets() || !toOne.isReferenceToPrimaryKey());
+    }
+
+    boolean isEager() {
+        return mapping().getMappedFetchOptions().getTiming() == FetchTiming.IMMEDIATE;
     }
 
     boolean appliesTo(Object entity) {

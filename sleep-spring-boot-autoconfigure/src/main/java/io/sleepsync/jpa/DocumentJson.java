@@ -4,6 +4,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.AnnotationIntrospector;
 import tools.jackson.databind.ObjectWriter;
@@ -35,10 +36,21 @@ final class DocumentJson {
 
     /** Whether the entity's JSON has this attribute, or the embeddable that holds it. */
     boolean shows(Attribute attribute) {
-        Class<?> type = attribute.owner().getJavaType().getJavaTypeClass();
+        return shownOf(attribute.owner()).contains(attribute.steps().get(0).getAttributeName());
+    }
+
+    /** Whether the JSON of the entity, or of a subclass, has a property that is no persistent attribute. */
+    boolean computesProperties(EntityMappingType type) {
+        return shownOf(type).stream()
+                        .anyMatch(name -> type.findAttributeMapping(name) == null
+                                && !name.equals(type.getIdentifierMapping().getAttributeName()))
+                || type.getSubMappingTypes().stream().anyMatch(this::computesProperties);
+    }
+
+    private Set<String> shownOf(EntityMappingType entity) {
+        Class<?> type = entity.getJavaType().getJavaTypeClass();
         writerFor(type);
-        return shown.getOrDefault(type, Set.of())
-                .contains(attribute.steps().get(0).getAttributeName());
+        return shown.getOrDefault(type, Set.of());
     }
 
     byte[] write(Object document) {

@@ -16,6 +16,9 @@ interface DocumentShape {
 
     static DocumentShape entity(Node root, DocumentJson json) {
         use(root, attribute -> json.shows(attribute) && !(attribute.plural() != null && attribute.isInverse()));
+        if (json.computesProperties(root.type)) {
+            root.tree().forEach(node -> node.reachesAppCode = true);
+        }
         return json::write;
     }
 
@@ -26,6 +29,7 @@ interface DocumentShape {
     static DocumentShape mapper(Node root, DocumentMapper<Object> mapper, DocumentJson json) {
         // Element collections are part of their entity, so nobody would think of declaring them.
         root.tree().toList().forEach(node -> use(node, attribute -> attribute.target() == null));
+        root.tree().forEach(node -> node.reachesAppCode = true);
         return mapped(mapper::map, json);
     }
 

@@ -13,7 +13,6 @@ import org.hibernate.Session;
 import org.hibernate.collection.spi.PersistentBag;
 import org.hibernate.collection.spi.PersistentSet;
 import org.hibernate.collection.spi.PersistentSortedSet;
-import org.hibernate.engine.FetchTiming;
 import org.hibernate.graph.GraphSemantic;
 import org.hibernate.graph.RootGraph;
 import org.hibernate.metamodel.mapping.EntityMappingType;
@@ -29,10 +28,18 @@ final class EntityLoader {
     }
 
     List<Object> load(Node root, List<Object> ids) {
-        List<Object> entities =
-                query(root.type, joins("e", root.attributes, root.type), ids, hasEager(root.attributes));
+        List<Object> entities = rows(root, ids);
         fill(root, entities);
         return entities;
+    }
+
+    /** The entities alone, without what their documents embed. */
+    List<Object> rows(Node root, List<Object> ids) {
+        return query(
+                root.type,
+                joins("e", root.attributes, root.type),
+                ids,
+                root.attributes.stream().anyMatch(Attribute::isEager));
     }
 
     private void fill(Node node, List<Object> entities) {
@@ -55,6 +62,9 @@ final class EntityLoader {
                 fill(child, unproxied(targets));
             }
         });
+        if (node.reachesAppCode) {
+            Proxies.replace(node, entities);
+        }
     }
 
     private void fetchCollection(Attribute attribute, List<Object> owners) {
@@ -90,12 +100,6 @@ final class EntityLoader {
             }
         }
         return joins.toString();
-    }
-
-    private static boolean hasEager(List<Attribute> attributes) {
-        return attributes.stream()
-                .anyMatch(
-                        attribute -> attribute.mapping().getMappedFetchOptions().getTiming() == FetchTiming.IMMEDIATE);
     }
 
     /** Sets and bags come in any order, which would make equal rows give different documents. */

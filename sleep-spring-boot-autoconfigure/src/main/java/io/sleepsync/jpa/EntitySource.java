@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -72,31 +73,52 @@ final class EntitySource implements DocumentSource {
 
     @Override
     public Map<String, Document> load(Connection connection, Collection<String> ids) {
-        MapperTransaction transaction = mapperTransaction;
-        Connection used = transaction == null ? connection : MapperTransaction.lend(connection);
-        return sessions.with(used, session -> {
-            List<Object> entities = new EntityLoader(session).load(root, parse(root, ids));
-            UndeclaredReads reads = hasAssociations && !toldOfUndeclared ? new UndeclaredReads(root, entities) : null;
-            Map<String, Document> documents = transaction == null
-                    ? build(session, entities)
-                    : transaction.run(session, used, () -> build(session, entities));
-            if (reads != null) {
-                tellOfUndeclared(reads.paths(entities));
-            }
-            return documents;
-        });
+        List<Object> parsed = parse(root, ids);
+        Connection used = mapperTransaction == null ? connection : MapperTransaction.lend(connection);
+        Function<Session, Map<String, Document>> loadAll = session -> load(session, used, parsed);
+        if (!partitioner.hasTenant()) {
+            return sessions.asTenant(used, null, loadAll);
+        }
+        if (!hasAssociations && mapperTransaction == null) {
+            return sessions.with(used, loadAll);
+        }
+        // A session each, so that what a getter or mapper loads, or finds already loaded, is its tenant's alone.
+        Map<String, Document> documents = new HashMap<>();
+        idsByTenant(used, parsed)
+                .forEach((tenant, own) ->
+                        documents.putAll(sessions.asTenant(used, tenant, session -> load(session, used, own))));
+        return documents;
     }
 
-    private Map<String, Document> build(Session session, List<Object> entities) {
+    private Map<Object, List<Object>> idsByTenant(Connection connection, List<Object> ids) {
+        Map<Object, List<Object>> byTenant = new HashMap<>();
+        for (Object entity : sessions.with(connection, session -> new EntityLoader(session).rows(root, ids))) {
+            Object tenant = partitioner.tenantOf(entity);
+            if (tenant != null) {
+                byTenant.computeIfAbsent(tenant, first -> new ArrayList<>()).add(Entities.idOf(root.type, entity));
+            }
+        }
+        return byTenant;
+    }
+
+    private Map<String, Document> load(Session session, Connection connection, List<Object> ids) {
+        List<Object> entities = new EntityLoader(session).load(root, ids);
+        UndeclaredReads reads = hasAssociations && !toldOfUndeclared ? new UndeclaredReads(root, entities) : null;
+        Map<String, Document> documents = mapperTransaction == null
+                ? build(entities)
+                : mapperTransaction.run(session, connection, () -> build(entities));
+        if (reads != null) {
+            tellOfUndeclared(reads.paths(entities));
+        }
+        return documents;
+    }
+
+    private Map<String, Document> build(List<Object> entities) {
         Map<String, Document> documents = new HashMap<>(entities.size() * 2);
         for (Object entity : entities) {
             String partition = partitioner.partitionOf(entity);
             if (partition == null) {
                 continue;
-            }
-            Object tenant = mapperTransaction == null ? null : partitioner.tenantOf(entity);
-            if (tenant != null) {
-                Sessions.restrictToTenant(session, tenant);
             }
             String id = root.ids.format(Entities.idOf(root.type, entity));
             try {

@@ -54,6 +54,9 @@ final class FeedDefiner {
         DocumentMapper<Object> mapper = host.mapperFor(type);
         Choice document = choose(root, syncable, path, mapper);
         Partitioner partitioner = new Partitioner(root, path, sessions);
+        if (document.content() == Feed.Content.DOCUMENTS) {
+            TenancyCheck.checkAssociations(root);
+        }
         TenancyCheck.checkFilters(sessions, database, root);
         Feed feed = new Feed(
                 new Feeds(database).register(entity.getName()),

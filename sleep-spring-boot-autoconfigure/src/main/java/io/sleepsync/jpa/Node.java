@@ -21,6 +21,9 @@ final class Node {
     /** The attributes that the document needs, each with the node of its targets if their content is needed too. */
     final Map<Attribute, @Nullable Node> used = new LinkedHashMap<>();
 
+    /** Whether a mapper or a getter of the app reads these entities, and not only our own code. */
+    boolean reachesAppCode;
+
     Node(EntityMappingType type, List<Attribute> route) {
         this.type = type;
         this.ids = IdCodec.of(type);

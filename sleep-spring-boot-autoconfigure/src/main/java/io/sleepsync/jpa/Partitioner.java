@@ -13,6 +13,7 @@ import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.hibernate.metamodel.mapping.BasicValuedModelPart;
 import org.hibernate.metamodel.mapping.CompositeIdentifierMapping;
 import org.hibernate.metamodel.mapping.EntityAssociationMapping;
+import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.jspecify.annotations.Nullable;
 
 /** Tells which partition a row is in, from its tenant and the attributes that the path's variables name. */
@@ -27,7 +28,7 @@ final class Partitioner {
     private final List<Source> sources = new ArrayList<>();
 
     Partitioner(Node root, String path, Sessions sessions) {
-        List<Source> candidates = candidates(root);
+        List<Source> candidates = candidates(root.type);
         this.tenant =
                 candidates.stream().filter(Partitioner::isTenant).findFirst().orElse(null);
         List<String> variables =
@@ -60,6 +61,14 @@ final class Partitioner {
         }
         this.partitioning = new Partitioning(
                 variables, tenant == null || resolver == null ? null : resolver::resolveCurrentTenantIdentifier);
+    }
+
+    static boolean hasTenant(EntityMappingType type) {
+        return candidates(type).stream().anyMatch(Partitioner::isTenant);
+    }
+
+    boolean hasTenant() {
+        return tenant != null;
     }
 
     Partitioning partitioning() {
@@ -100,14 +109,14 @@ final class Partitioner {
                                 .toList());
     }
 
-    private static List<Source> candidates(Node root) {
+    private static List<Source> candidates(EntityMappingType type) {
         List<Source> all = new ArrayList<>();
-        root.type.forEachAttributeMapping(mapping -> all.add(new Source(mapping, mapping::getValue)));
-        if (root.type.getIdentifierMapping() instanceof CompositeIdentifierMapping id) {
+        type.forEachAttributeMapping(mapping -> all.add(new Source(mapping, mapping::getValue)));
+        if (type.getIdentifierMapping() instanceof CompositeIdentifierMapping id) {
             id.getPartMappingType()
                     .forEachAttributeMapping(mapping -> all.add(new Source(
                             mapping,
-                            entity -> mapping.getValue(id.isVirtual() ? entity : Entities.idOf(root.type, entity)))));
+                            entity -> mapping.getValue(id.isVirtual() ? entity : Entities.idOf(type, entity)))));
         }
         all.removeIf(source -> !(source.mapping() instanceof BasicValuedModelPart
                 || source.mapping() instanceof EntityAssociationMapping));

@@ -13,7 +13,7 @@ import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.jpa.SpecHints;
 import org.jspecify.annotations.Nullable;
 
-/** Opens the private sessions in which documents are read: read-only, past every cache, and across all tenants. */
+/** Opens the private sessions in which documents are read: read-only, and past every cache. */
 final class Sessions {
 
     static final String TENANT_FILTER = "_tenantId";
@@ -31,14 +31,24 @@ final class Sessions {
         return factory.getDefinedFilterNames().contains(TENANT_FILTER);
     }
 
+    /** The session sees the rows of all tenants. */
     <T extends @Nullable Object> T with(Connection connection, Function<Session, T> work) {
+        return asTenant(connection, null, session -> {
+            session.disableFilter(TENANT_FILTER);
+            return work.apply(session);
+        });
+    }
+
+    /** The session sees what the app's own would for this tenant; for null, only the rows that belong to no tenant. */
+    <T extends @Nullable Object> T asTenant(Connection connection, @Nullable Object tenant, Function<Session, T> work) {
         SessionBuilder options = factory.withOptions().connection(connection).flushMode(FlushMode.MANUAL);
         if (hasTenants()) {
-            options = options.tenantIdentifier(placeholderTenant());
+            options = options.tenantIdentifier(tenant == null ? placeholderTenant() : tenant);
         }
         try (Session session = options.openSession()) {
-            if (hasTenants()) {
-                session.disableFilter(TENANT_FILTER);
+            if (hasTenants() && tenant == null) {
+                // The placeholder may be a real tenant, but nothing equals null.
+                session.enableFilter(TENANT_FILTER).setParameter("tenantId", null);
             }
             session.setDefaultReadOnly(true);
             session.setFetchBatchSize(LAZY_BATCH);
@@ -49,12 +59,7 @@ final class Sessions {
         }
     }
 
-    /** Keeps the queries of a mapper to the tenant of the row that it maps. */
-    static void restrictToTenant(Session session, Object tenant) {
-        session.enableFilter(TENANT_FILTER).setParameter("tenantId", tenant);
-    }
-
-    /** Hibernate opens no session without a tenant, though the filter that would use it is switched off. */
+    /** Hibernate opens no session without a tenant. */
     Object placeholderTenant() {
         Class<?> type = factory.getTenantIdentifierJavaType().getJavaTypeClass();
         if (type.isEnum()) {

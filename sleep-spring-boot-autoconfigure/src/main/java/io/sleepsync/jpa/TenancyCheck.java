@@ -6,6 +6,7 @@ import java.util.List;
 import org.hibernate.context.spi.CurrentTenantIdentifierResolver;
 import org.hibernate.engine.spi.FilterDefinition;
 import org.hibernate.engine.spi.SessionImplementor;
+import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.resource.transaction.spi.TransactionCoordinatorBuilder;
 
 /** Refuses set-ups in which a feed would mix what the app keeps apart, or miss what it writes. */
@@ -41,6 +42,29 @@ final class TenancyCheck {
                     "Have resolveCurrentTenantIdentifier() return null when there is no tenant.",
                     e);
         }
+    }
+
+    /** Hibernate does not filter a collection by tenant, so that of a shared row holds the rows of all tenants. */
+    static void checkAssociations(Node root) {
+        root.tree()
+                .filter(node -> !Partitioner.hasTenant(node.type))
+                .flatMap(node -> node.used.keySet().stream())
+                .forEach(attribute -> {
+                    EntityMappingType target = attribute.target();
+                    if (target != null && Partitioner.hasTenant(target)) {
+                        String owner = attribute
+                                .owner()
+                                .getJavaType()
+                                .getJavaTypeClass()
+                                .getSimpleName();
+                        throw new SetupException(
+                                "The document of " + root.javaType().getSimpleName() + " would mix tenants: it shows "
+                                        + owner + "." + attribute.name() + ", whose rows have a @TenantId, though "
+                                        + owner + " has none.",
+                                "Leave " + attribute.name() + " out of the document and of embeds, or give " + owner
+                                        + " a @TenantId too.");
+                    }
+                });
     }
 
     static void checkFilters(Sessions sessions, Database database, Node root) {
