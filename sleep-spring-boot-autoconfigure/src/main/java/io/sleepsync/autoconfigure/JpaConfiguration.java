@@ -36,8 +36,10 @@ final class JpaConfiguration {
     }
 
     @Bean
-    PersistenceUnit sleepPersistenceUnit(ApplicationContext context) {
-        return new PersistenceUnit(PersistenceUnits.choose(context), new SpringHost(context).mapper());
+    PersistenceUnit sleepPersistenceUnit(ApplicationContext context, ChangeFeedRegistrar annotated) {
+        EntityManagerFactory factory = PersistenceUnits.choose(context);
+        annotated.checkAreEntities(factory);
+        return new PersistenceUnit(factory, new SpringHost(context).mapper());
     }
 
     @Bean

@@ -2,13 +2,14 @@ package io.sleepsync.autoconfigure;
 
 import io.sleepsync.jpa.EntityFeeds;
 import io.sleepsync.store.SetupException;
+import io.sleepsync.store.Sql;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.metamodel.EntityType;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ListableBeanFactory;
-import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.orm.jpa.EntityManagerFactoryInfo;
 
@@ -43,11 +44,7 @@ final class PersistenceUnits {
                     "The persistence unit of " + names(factory) + " has no DataSource that SLEEP could reach.",
                     "Build it with a LocalContainerEntityManagerFactoryBean and a DataSource bean, or set sleep.enabled=false.");
         }
-        DataSource target = dataSource;
-        while (target instanceof DelegatingDataSource delegating) {
-            target = delegating.getTargetDataSource();
-        }
-        if (target instanceof AbstractRoutingDataSource) {
+        if (routes(dataSource)) {
             throw new SetupException(
                     "The feed of " + names(factory) + " cannot tell which database a row is in, because the DataSource"
                             + " is an AbstractRoutingDataSource.",
@@ -56,7 +53,15 @@ final class PersistenceUnits {
         }
         Object schema = factory.getProperties().get("hibernate.default_schema");
         return new SleepAutoConfiguration.Home(
-                dataSource, schema instanceof String name && !name.isBlank() ? name : null);
+                dataSource, schema instanceof String name && !name.isBlank() ? name : null, names(factory));
+    }
+
+    private static boolean routes(DataSource dataSource) {
+        try {
+            return dataSource.isWrapperFor(AbstractRoutingDataSource.class);
+        } catch (SQLException e) {
+            throw Sql.failure(e);
+        }
     }
 
     private static String names(EntityManagerFactory factory) {

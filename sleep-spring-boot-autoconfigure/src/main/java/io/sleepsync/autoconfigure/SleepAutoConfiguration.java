@@ -23,6 +23,7 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.boot.sql.init.dependency.DatabaseInitializationDependencyConfigurer;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Import;
 
 /**
@@ -35,13 +36,14 @@ import org.springframework.context.annotation.Import;
             "org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfiguration"
         })
 @ConditionalOnBooleanProperty(name = "sleep.enabled", matchIfMissing = true)
+@Conditional(NoStandInDatabase.class)
 @ConditionalOnBean(DataSource.class)
 @EnableConfigurationProperties(SleepProperties.class)
 @Import({DatabaseInitializationDependencyConfigurer.class, JpaConfiguration.class})
 public final class SleepAutoConfiguration {
 
-    /** Where our tables go. */
-    record Home(DataSource dataSource, @Nullable String schema) {}
+    /** Where our tables go, and the names of the entities that need them. */
+    record Home(DataSource dataSource, @Nullable String schema, String entities) {}
 
     /** The feeds that have a table. */
     record Sources(List<DocumentSource> all) {}
@@ -50,12 +52,17 @@ public final class SleepAutoConfiguration {
     @DependsOnDatabaseInitialization
     Database sleepDatabase(
             ObjectProvider<Home> jpa, ObjectProvider<DataSource> dataSources, SleepProperties properties) {
-        Home home = jpa.getIfAvailable(() -> new Home(dataSources.getObject(), null));
+        Home home = jpa.getIfAvailable(() -> new Home(dataSources.getObject(), null, "the app"));
         String schema = properties.schema().name();
-        return Database.open(
-                home.dataSource(),
-                schema == null || schema.isBlank() ? home.schema() : schema.strip(),
-                properties.schema().migrate());
+        try {
+            return Database.open(
+                    home.dataSource(),
+                    schema == null || schema.isBlank() ? home.schema() : schema.strip(),
+                    properties.schema().migrate());
+        } catch (SetupException e) {
+            throw new SetupException(
+                    "The feed of " + home.entities() + " cannot start. " + e.problem(), e.fix(), e.getCause());
+        }
     }
 
     @Bean

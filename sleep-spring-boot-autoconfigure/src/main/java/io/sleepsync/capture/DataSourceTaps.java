@@ -5,6 +5,7 @@ import io.sleepsync.store.Sql;
 import java.lang.reflect.Modifier;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
@@ -12,6 +13,7 @@ import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.support.NameMatchMethodPointcutAdvisor;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.PriorityOrdered;
+import org.springframework.util.ClassUtils;
 
 /** Taps every DataSource bean, since which of them holds the feeds is known only once JPA has started. */
 public final class DataSourceTaps implements BeanPostProcessor, PriorityOrdered {
@@ -28,10 +30,17 @@ public final class DataSourceTaps implements BeanPostProcessor, PriorityOrdered 
         advisor.setMappedName("getConnection");
         ProxyFactory proxy = new ProxyFactory(bean);
         // A subclass, so that the app can still inject the bean as, say, HikariDataSource.
-        int modifiers = bean.getClass().getModifiers();
-        proxy.setProxyTargetClass(Modifier.isPublic(modifiers) && !Modifier.isFinal(modifiers));
+        proxy.setProxyTargetClass(canSubclass(bean.getClass()));
         proxy.addAdvisor(advisor);
         return proxy.getProxy();
+    }
+
+    private static boolean canSubclass(Class<?> type) {
+        return !Modifier.isFinal(type.getModifiers())
+                && (Modifier.isPublic(type.getModifiers())
+                        || type.getClassLoader() == ClassUtils.getDefaultClassLoader())
+                && Arrays.stream(type.getDeclaredConstructors())
+                        .anyMatch(constructor -> !Modifier.isPrivate(constructor.getModifiers()));
     }
 
     /** Registered before other post-processors, whose dependencies would otherwise be created untapped. */

@@ -1,0 +1,44 @@
+package io.sleepsync.autoconfigure;
+
+import java.util.regex.Pattern;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.context.annotation.ConditionContext;
+import org.springframework.context.annotation.ConfigurationCondition;
+import org.springframework.core.env.Environment;
+import org.springframework.core.type.AnnotatedTypeMetadata;
+
+/**
+ * We refuse to start on a database that we do not support. One that lives in memory only stands in for the real one
+ * in the app's tests, though, and those should pass as they did before.
+ */
+final class NoStandInDatabase implements ConfigurationCondition {
+
+    private static final Pattern STAND_IN = Pattern.compile("(?i)\\s*jdbc:(hsqldb:mem|derby:memory):");
+
+    @Override
+    public ConfigurationPhase getConfigurationPhase() {
+        return ConfigurationPhase.PARSE_CONFIGURATION;
+    }
+
+    @Override
+    public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
+        Environment settings = context.getEnvironment();
+        if (settings.containsProperty("sleep.enabled")) {
+            return true;
+        }
+        String url;
+        try {
+            url = settings.getProperty("spring.datasource.url", "");
+        } catch (IllegalArgumentException unresolvedPlaceholder) {
+            // Harmless to an app that takes its connection from elsewhere, such as a test container.
+            return true;
+        }
+        if (!STAND_IN.matcher(url).lookingAt()) {
+            return true;
+        }
+        LogFactory.getLog(NoStandInDatabase.class)
+                .warn("SLEEP is off, and there are no feeds: spring.datasource.url names an in-memory HSQLDB or Derby,"
+                        + " but SLEEP runs on H2 and PostgreSQL. Set sleep.enabled=false to silence this.");
+        return false;
+    }
+}
