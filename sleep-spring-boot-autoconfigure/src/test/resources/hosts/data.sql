@@ -1,0 +1,1 @@
+insert into dog (id, name) values (1, 'Seed');

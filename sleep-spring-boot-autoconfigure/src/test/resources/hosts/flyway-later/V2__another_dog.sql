@@ -1,0 +1,1 @@
+insert into dog values (2, 'Later');

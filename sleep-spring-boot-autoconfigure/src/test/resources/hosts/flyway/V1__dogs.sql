@@ -1,0 +1,1 @@
+create table dog (id bigint primary key, name varchar(255));
