@@ -96,7 +96,7 @@ class ReplicationSettingsTest {
 
     private static List<Follower<?>> followers(String settings) {
         MockEnvironment environment = new MockEnvironment();
-        for (String setting : settings.replace("URL", URL).split(" +")) {
+        for (String setting : settings.replace("URL", URL).split(" +", -1)) {
             String[] parts = setting.split("=", 2);
             environment.setProperty("sleep.replications.r." + parts[0], parts[1]);
         }
