@@ -1,10 +1,10 @@
 package io.sleepsync;
 
 import io.sleepsync.wire.Backoff;
-import io.sleepsync.wire.Document;
 import io.sleepsync.wire.FeedPage;
 import io.sleepsync.wire.RemoteFailure;
 import io.sleepsync.wire.RemoteFeed;
+import io.sleepsync.wire.RemoteRow;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -123,8 +123,7 @@ public final class SleepClient<T> {
             try {
                 FeedPage page = feed.read(since, logId, pageSize, documents, wait);
                 logId = page.logId();
-                List<Change<T>> changes =
-                        page.documents().stream().map(this::bind).toList();
+                List<Change<T>> changes = page.rows().stream().map(this::bind).toList();
                 return new ChangePage<>(changes, page.lastSeq(), page.pending(), page.behind());
             } catch (RemoteFailure e) {
                 String reason = String.valueOf(e.getMessage());
@@ -139,7 +138,7 @@ public final class SleepClient<T> {
         }
     }
 
-    private Change<T> bind(Document row) {
+    private Change<T> bind(RemoteRow row) {
         T doc = row.body() == null ? null : reader.readValue(row.body());
         return new Change<>(row.seq(), row.id(), row.deleted(), doc, List.of());
     }

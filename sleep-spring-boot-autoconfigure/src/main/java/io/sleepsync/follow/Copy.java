@@ -1,7 +1,6 @@
 package io.sleepsync.follow;
 
 import io.sleepsync.store.Sql;
-import io.sleepsync.wire.Document;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.sleepsync.store.Database;
 import io.sleepsync.store.Sql;
 import io.sleepsync.wire.CouchDocuments;
-import io.sleepsync.wire.Document;
 import io.sleepsync.wire.JsonBytes;
 import io.sleepsync.wire.Remote;
 import io.sleepsync.wire.Reply;

@@ -42,7 +42,7 @@ public final class CouchReplicator implements Source<Boolean>, Target<Boolean> {
         return halt.interruptibly(() -> {
             FeedPage page = feed.read(after.seq(), after.logId(), limit, false, wait);
             FeedPage end = page.pending() == 0 ? page : feed.read("now", "", 1, false, Duration.ZERO);
-            int count = (int) Math.min(page.documents().size() + page.pending(), Integer.MAX_VALUE);
+            int count = (int) Math.min(page.rows().size() + page.pending(), Integer.MAX_VALUE);
             return new Batch<>(Collections.nCopies(count, true), new Cursor(end.lastSeq(), end.logId()), 0, false);
         });
     }

@@ -11,7 +11,6 @@ import io.sleepsync.store.Feeds;
 import io.sleepsync.store.Heads;
 import io.sleepsync.store.Span;
 import io.sleepsync.wire.CouchDocuments;
-import io.sleepsync.wire.Document;
 import io.sleepsync.wire.JsonBytes;
 import io.sleepsync.wire.Revisions;
 import java.time.Duration;

@@ -1,10 +1,10 @@
 package io.sleepsync.follow;
 
 import io.sleepsync.store.Cursor;
-import io.sleepsync.wire.Document;
 import io.sleepsync.wire.FeedPage;
 import io.sleepsync.wire.RemoteFailure;
 import io.sleepsync.wire.RemoteFeed;
+import io.sleepsync.wire.RemoteRow;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -79,17 +79,19 @@ public final class RemoteSource implements Source<Document> {
     private Batch<Document> fetch(Cursor after, int limit, Duration wait) throws InterruptedException {
         int asked = revisions ? Math.min(limit, REVISIONS_AT_ONCE) : limit;
         FeedPage page = feed.read(after.seq(), after.logId(), asked, !revisions, wait);
-        List<Document> documents = page.documents();
-        if (revisions && !documents.isEmpty()) {
+        List<RemoteRow> rows = page.rows();
+        if (revisions && !rows.isEmpty()) {
             if (page.logId().isEmpty()) {
                 throw new RemoteFailure(feed + " is not a SLEEP feed. To copy one CouchDB database to another, with"
                         + " its conflicts and attachments, set replicate-url.");
             }
-            documents = feed.withAncestry(documents);
+            rows = feed.withAncestry(rows);
         }
-        int left = page.documents().size() - documents.size();
-        String end =
-                left == 0 ? page.lastSeq() : documents.get(documents.size() - 1).seq();
+        int left = page.rows().size() - rows.size();
+        String end = left == 0 ? page.lastSeq() : rows.get(rows.size() - 1).seq();
+        List<Document> documents = rows.stream()
+                .map(row -> new Document(row.seq(), row.id(), row.deleted(), row.body()))
+                .toList();
         return new Batch<>(documents, new Cursor(end, page.logId()), page.pending() + left, page.behind());
     }
 }

@@ -5,7 +5,6 @@ import io.sleepsync.store.ListedIds;
 import io.sleepsync.store.SetAside;
 import io.sleepsync.store.Sql;
 import io.sleepsync.wire.Backoff;
-import io.sleepsync.wire.Document;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

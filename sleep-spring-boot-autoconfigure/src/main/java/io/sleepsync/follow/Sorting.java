@@ -1,6 +1,5 @@
 package io.sleepsync.follow;
 
-import io.sleepsync.wire.Document;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

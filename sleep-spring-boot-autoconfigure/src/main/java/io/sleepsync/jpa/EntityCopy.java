@@ -1,13 +1,13 @@
 package io.sleepsync.jpa;
 
 import io.sleepsync.follow.Copy;
+import io.sleepsync.follow.Document;
 import io.sleepsync.follow.Failures;
 import io.sleepsync.follow.Halt;
 import io.sleepsync.jpa.RowWriter.Row;
 import io.sleepsync.store.BorrowedTransaction;
 import io.sleepsync.store.Database;
 import io.sleepsync.store.Sql;
-import io.sleepsync.wire.Document;
 import jakarta.persistence.metamodel.EntityType;
 import java.sql.SQLException;
 import java.util.ArrayList;

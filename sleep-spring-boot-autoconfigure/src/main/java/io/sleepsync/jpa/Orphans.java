@@ -1,6 +1,6 @@
 package io.sleepsync.jpa;
 
-import io.sleepsync.wire.Document;
+import io.sleepsync.follow.Document;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

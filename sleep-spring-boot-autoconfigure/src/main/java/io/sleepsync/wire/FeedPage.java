@@ -14,32 +14,32 @@ import tools.jackson.databind.json.JsonMapper;
  *
  * @param logId the identity of the log; empty for CouchDB
  */
-public record FeedPage(List<Document> documents, String lastSeq, long pending, boolean behind, String logId) {
+public record FeedPage(List<RemoteRow> rows, String lastSeq, long pending, boolean behind, String logId) {
 
     static FeedPage of(Remote remote, Reply reply) {
         try (JsonParser json = JsonMapper.shared().createParser(reply.body())) {
-            List<Document> documents = null;
+            List<RemoteRow> rows = null;
             String lastSeq = null;
             long pending = -1;
             json.nextToken();
             for (String name = json.nextName(); name != null; name = json.nextName()) {
                 json.nextToken();
                 switch (name) {
-                    case "results" -> documents = rows(json, reply.body());
+                    case "results" -> rows = rows(json, reply.body());
                     case "last_seq" -> lastSeq = json.getValueAsString();
                     case "pending" -> pending = json.getValueAsLong(-1);
                     default -> {}
                 }
                 json.skipChildren();
             }
-            if (documents == null || lastSeq == null) {
+            if (rows == null || lastSeq == null) {
                 throw new IllegalArgumentException("results or last_seq is missing");
             }
             return new FeedPage(
-                    documents,
+                    rows,
                     lastSeq,
                     // Without a count, only an empty answer shows the end.
-                    pending < 0 ? documents.size() : pending,
+                    pending < 0 ? rows.size() : pending,
                     reply.headers().firstValue("Sleep-Behind").orElse("").equalsIgnoreCase("true"),
                     reply.headers().firstValue("Sleep-Log-Id").orElse(""));
         } catch (JacksonException | IllegalArgumentException e) {
@@ -47,8 +47,8 @@ public record FeedPage(List<Document> documents, String lastSeq, long pending, b
         }
     }
 
-    private static List<Document> rows(JsonParser json, byte[] bytes) {
-        List<Document> documents = new ArrayList<>();
+    private static List<RemoteRow> rows(JsonParser json, byte[] bytes) {
+        List<RemoteRow> rows = new ArrayList<>();
         while (json.nextToken() == JsonToken.START_OBJECT) {
             String seq = null;
             String id = null;
@@ -69,13 +69,13 @@ public record FeedPage(List<Document> documents, String lastSeq, long pending, b
                 throw new IllegalArgumentException("seq or id is missing");
             }
             if (!id.startsWith("_design/")) {
-                documents.add(new Document(seq, CouchDocuments.unescape(id), deleted, deleted ? null : body));
+                rows.add(new RemoteRow(seq, CouchDocuments.unescape(id), deleted, deleted ? null : body));
             }
         }
         if (json.currentToken() != JsonToken.END_ARRAY) {
             throw new IllegalArgumentException("results is not an array of objects");
         }
-        return documents;
+        return rows;
     }
 
     /** The bytes of the object at the parser; null if something else is there. */

@@ -73,12 +73,10 @@ public final class RemoteFeed {
                 throw new CursorGoneException(remote + " has been reset or replaced since it gave since=" + since
                         + ". Read again from since=0 and remove what is not listed.");
             }
-            if (page.documents().size() == fitting && reply.body().length < MAX_BYTES / SHRINK) {
+            if (page.rows().size() == fitting && reply.body().length < MAX_BYTES / SHRINK) {
                 fitting = 2 * asked;
             }
-            if (page.documents().isEmpty()
-                    && page.pending() == 0
-                    && page.lastSeq().equals(since)) {
+            if (page.rows().isEmpty() && page.pending() == 0 && page.lastSeq().equals(since)) {
                 // A peer that is shutting down, or a cache, answers a long poll at once. Do not ask in a tight loop.
                 TimeUnit.NANOSECONDS.sleep(
                         Math.min(wait.toNanos(), LEAST_POLL.toNanos()) - (System.nanoTime() - start));
@@ -91,9 +89,9 @@ public final class RemoteFeed {
      * The current revisions of the first of these rows, with their ancestry, from the feed's replication source. It
      * gives as many as fit into one answer, in order.
      */
-    public List<Document> withAncestry(List<Document> rows) throws InterruptedException {
+    public List<RemoteRow> withAncestry(List<RemoteRow> rows) throws InterruptedException {
         String below = replicationPath(remote) + "/_bulk_get?revs=true";
-        List<Document> asked = rows;
+        List<RemoteRow> asked = rows;
         while (true) {
             List<Map<String, String>> ids = asked.stream()
                     .map(row -> Map.of("id", CouchDocuments.escape(row.id())))
@@ -112,13 +110,14 @@ public final class RemoteFeed {
         return remote.toString();
     }
 
-    private List<Document> revisions(List<Document> asked, Reply reply) {
-        List<Document> found = new ArrayList<>();
+    private List<RemoteRow> revisions(List<RemoteRow> asked, Reply reply) {
+        List<RemoteRow> found = new ArrayList<>();
         try (JsonParser json = JsonMapper.shared().createParser(reply.body())) {
             for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
                 if (token == JsonToken.START_OBJECT && "ok".equals(json.currentName())) {
-                    Document row = asked.get(found.size());
-                    found.add(new Document(row.seq(), row.id(), row.deleted(), FeedPage.cutObject(json, reply.body())));
+                    RemoteRow row = asked.get(found.size());
+                    found.add(
+                            new RemoteRow(row.seq(), row.id(), row.deleted(), FeedPage.cutObject(json, reply.body())));
                 }
             }
         }

@@ -11,7 +11,6 @@ import io.sleepsync.store.Cursor;
 import io.sleepsync.store.Database;
 import io.sleepsync.testing.Db;
 import io.sleepsync.testing.OnBothDatabases;
-import io.sleepsync.wire.Document;
 import io.sleepsync.wire.Remote;
 import io.sleepsync.wire.RemoteFeed;
 import java.time.Duration;

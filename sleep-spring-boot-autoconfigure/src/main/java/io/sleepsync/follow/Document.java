@@ -1,11 +1,10 @@
-package io.sleepsync.wire;
+package io.sleepsync.follow;
 
 import org.jspecify.annotations.Nullable;
 
 /**
- * One row of a feed, not yet bound to a type.
+ * A change on its way into a {@link Copy}: from a local or a remote feed, from those set aside, or from pruning.
  *
- * @param id the feed's own id, not {@linkplain CouchDocuments#escape escaped}
  * @param body a JSON object in UTF-8, if there is one
  */
 public record Document(String seq, String id, boolean deleted, byte @Nullable [] body) {}
