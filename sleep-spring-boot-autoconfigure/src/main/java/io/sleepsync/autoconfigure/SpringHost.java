@@ -32,8 +32,8 @@ final class SpringHost implements HostApp {
     }
 
     @Override
-    public String feedPath(String entityName, String defaultPath) {
-        return hasMvc() ? routes().feedPath(entityName, defaultPath) : defaultPath;
+    public String feedPath(String entityName, List<String> defaultPaths) {
+        return hasMvc() ? routes().feedPath(entityName, defaultPaths) : defaultPaths.get(0);
     }
 
     /** With no web stack, only the app's own code and its settings can reach a document. */

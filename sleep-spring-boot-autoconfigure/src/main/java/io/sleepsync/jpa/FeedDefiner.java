@@ -9,10 +9,8 @@ import io.sleepsync.store.Feeds;
 import io.sleepsync.store.SetupException;
 import jakarta.persistence.metamodel.EntityType;
 import java.util.List;
-import java.util.Locale;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
-import org.atteo.evo.inflector.English;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a {@code @Syncable} annotation: decides the feed's path, document and partitions, and logs them. */
@@ -77,8 +75,10 @@ final class FeedDefiner {
 
     private String pathOf(EntityType<?> entity, Syncable syncable) {
         if (syncable.path().isBlank()) {
-            String plural = defaultPath(entity.getJavaType(), entity.getName());
-            return syncable.routes() ? host.feedPath(entity.getName(), plural) : plural;
+            // Hibernate names a nested class Outer$Inner.
+            String name = entity.getName().contains("$") ? entity.getJavaType().getSimpleName() : entity.getName();
+            List<String> plurals = DefaultPaths.of(name);
+            return syncable.routes() ? host.feedPath(entity.getName(), plurals) : plurals.get(0);
         }
         String path = FeedCatalog.normalize(syncable.path());
         if (!path.matches("(/([^/{}*?#\\s]+|\\{\\w+}))+") || path.endsWith("/_changes")) {
@@ -89,19 +89,6 @@ final class FeedDefiner {
                             + " path = \"/users/{owner}/notes\".");
         }
         return path;
-    }
-
-    private static String defaultPath(Class<?> type, String entityName) {
-        // Hibernate names a nested class Outer$Inner.
-        String name = entityName.contains("$") ? type.getSimpleName() : entityName;
-        String kebab = name.replaceAll("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_", "-")
-                .toLowerCase(Locale.ROOT);
-        int lastWord = kebab.lastIndexOf('-') + 1;
-        return "/" + kebab.substring(0, lastWord) + plural(kebab.substring(lastWord));
-    }
-
-    private static String plural(String word) {
-        return word.equals("person") ? "people" : English.plural(word);
     }
 
     private Choice choose(Node root, Syncable syncable, String path, @Nullable DocumentMapper<Object> mapper) {

@@ -1,6 +1,5 @@
 package io.sleepsync.web;
 
-import io.sleepsync.store.FeedCatalog;
 import io.sleepsync.store.SetupException;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,10 +33,14 @@ public final class AppRoutes {
     /**
      * The default path, unless the app has no route there but one that ends in it, such as {@code /api/dogs}.
      *
+     * @param spellings the default path, and then other plurals that the app may have chosen
      * @throws SetupException if several do
      */
-    public String feedPath(String entityName, String defaultPath) {
-        String wanted = FeedCatalog.normalize(defaultPath);
+    public String feedPath(String entityName, List<String> spellings) {
+        String wanted = spellings.stream()
+                .filter(path -> !prefixes(path, "(/.*)?").isEmpty())
+                .findFirst()
+                .orElse(spellings.get(0));
         if (routes.obtain().stream().anyMatch(route -> route.isUnder(wanted))) {
             return wanted;
         }

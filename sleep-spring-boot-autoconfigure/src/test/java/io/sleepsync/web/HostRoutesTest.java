@@ -104,8 +104,8 @@ class HostRoutesTest {
     void findsPathsAndWhatTheAppShows() {
         AppRoutes routes = app.bean(AppRoutes.class);
 
-        assertThat(routes.feedPath("Cat", "/cats")).isEqualTo("/cats");
-        assertThatThrownBy(() -> routes.feedPath("Toy", "/toys"))
+        assertThat(routes.feedPath("Cat", List.of("/cats"))).isEqualTo("/cats");
+        assertThatThrownBy(() -> routes.feedPath("Toy", List.of("/toyes", "/toys")))
                 .isInstanceOf(SetupException.class)
                 .hasMessageContainingAll("Toy", "/api/v1/toys, /api/v2/toys", "@Syncable(path = ");
         assertThat(routes.shows("/api/v1/toys", Dog.class)).isTrue();

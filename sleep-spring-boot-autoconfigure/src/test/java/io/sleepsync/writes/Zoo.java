@@ -130,7 +130,7 @@ final class Zoo {
     }
 
     @Entity(name = "Memo")
-    @Syncable(path = "/memos")
+    @Syncable
     @SQLDelete(sql = "update memo set gone = true where id = ?")
     @SQLRestriction("gone = false")
     public static class Memo {
