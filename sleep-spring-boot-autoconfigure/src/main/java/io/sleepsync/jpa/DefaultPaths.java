@@ -23,7 +23,7 @@ final class DefaultPaths {
                 .toList();
     }
 
-    /** The library would say "persons", "todoes" and "memoes". */
+    /** The library would say "persons" and "memoes". */
     private static String usualPlural(String word) {
         if (word.equals("person")) {
             return "people";

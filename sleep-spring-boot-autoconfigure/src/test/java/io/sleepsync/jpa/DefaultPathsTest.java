@@ -28,6 +28,6 @@ class DefaultPathsTest {
     @Test
     void otherPluralsFollow() {
         assertThat(DefaultPaths.of("Person")).containsExactly("/people", "/persons");
-        assertThat(DefaultPaths.of("Todo")).containsExactly("/todos", "/todoes");
+        assertThat(DefaultPaths.of("Memo")).containsExactly("/memos", "/memoes");
     }
 }
