@@ -59,7 +59,8 @@ class ReplicationSourceTest {
                         .distinct())
                 .hasSize(3);
         for (String write : List.of("PUT /", "DELETE ", "PUT /info", "POST /_bulk_docs", "PUT /_design/x")) {
-            assertRefused(app.send(write.split(" ")[0], DB + write.split(" ", -1)[1], "{}"), 403, "read-only");
+            String[] parts = write.split(" ", -1);
+            assertRefused(app.send(parts[0], DB + parts[1], "{}"), 403, "read-only");
         }
     }
 
