@@ -1,6 +1,7 @@
 package io.sleepsync.benchmarks.rig;
 
 import io.sleepsync.ChangeFeed;
+import io.sleepsync.benchmarks.model.Dog;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.springframework.boot.SpringApplication;
+import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Configuration;
@@ -123,6 +125,7 @@ public final class App implements AutoCloseable {
             SpringApplication application = new SpringApplication(Base.class);
             application.setDefaultProperties(properties);
             application.addInitializers((GenericApplicationContext context) -> {
+                AutoConfigurationPackages.register(context, Dog.class.getPackageName());
                 List<String> entities = new ArrayList<>();
                 for (Class<?> type : classes) {
                     if (type.isAnnotationPresent(Entity.class)) {
