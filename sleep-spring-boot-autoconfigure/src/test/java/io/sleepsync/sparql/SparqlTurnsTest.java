@@ -15,40 +15,48 @@ import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.jena.sparql.modify.UsingList;
+import org.junit.jupiter.api.AfterEach;
 
 /** Two instances in front of one store: updates take turns, and none is lost when an answer or an instance is. */
 class SparqlTurnsTest {
 
     private final ExecutorService clients = Executors.newCachedThreadPool();
-    private Fuseki fuseki;
-    private Callback told;
+    private final Fuseki fuseki = new Fuseki();
+    private final Callback told = new Callback();
     private TestApp first;
     private TestApp second;
 
+    SparqlTurnsTest() throws IOException {}
+
+    @AfterEach
+    void stop() {
+        clients.shutdownNow();
+        Stream.of(first, second).filter(Objects::nonNull).forEach(TestApp::close);
+        told.close();
+        fuseki.close();
+    }
+
     @OnBothDatabases
     void everyAppliedUpdateIsToldOnceAndInOrder(Db db) throws IOException {
-        try (Fuseki store = fuseki = new Fuseki();
-                Callback callback = told = new Callback()) {
-            TestApp.Builder app = TestApp.on(db)
-                    .properties("sleep.sparql.query-url=" + store.queryUrl())
-                    .properties("sleep.sparql.update-url=" + store.updateUrl())
-                    .properties("spring.datasource.hikari.maximum-pool-size=2")
-                    .properties(callback.settings("index", "triples"));
-            try (TestApp a = first = app.start();
-                    TestApp b = second = app.start()) {
-                anUpdateWaitsForOneOnAnotherInstance();
-                concurrentIncrementsAreExact();
-                aMissedAnswerIsSettledByAskingTheStore();
-                aCrashLosesNoNotification();
-            }
-        } finally {
-            clients.shutdownNow();
-        }
+        TestApp.Builder app = TestApp.on(db)
+                .properties("sleep.sparql.query-url=" + fuseki.queryUrl())
+                .properties("sleep.sparql.update-url=" + fuseki.updateUrl())
+                .properties("spring.datasource.hikari.maximum-pool-size=2")
+                .properties(told.settings("index", "triples"));
+        first = app.start();
+        second = app.start();
+
+        anUpdateWaitsForOneOnAnotherInstance();
+        concurrentIncrementsAreExact();
+        aMissedAnswerIsSettledByAskingTheStore();
+        aCrashLosesNoNotification();
     }
 
     private void anUpdateWaitsForOneOnAnotherInstance() {
