@@ -9,12 +9,12 @@ import java.util.List;
 public final class Changelog {
 
     private static final LogReader<ChangeRow> BARE = new LogReader<>(
-            "sleep_change", "seq, part, doc_id, generation, deleted", "", "", row -> read(row, false), row -> 0);
+            "sleep_change", "seq, part, doc_id, generation, deleted", List.of(), "", row -> read(row, false), row -> 0);
     private static final LogReader<ChangeRow> WITH_BODIES = new LogReader<>(
             "sleep_change",
-            "seq, part, doc_id, generation, deleted, body",
+            "seq, part, doc_id, generation, deleted",
+            List.of("body"),
             "",
-            "coalesce(octet_length(body), 0)",
             row -> read(row, true),
             row -> LogReader.length(row.body()));
 

@@ -14,16 +14,18 @@ public final class Journal {
     /** Which entries to read, and how much of them. */
     public enum View {
         /** Writes that had or may have had an effect, without content. */
-        OPERATIONS("", true),
+        OPERATIONS(List.of(), true),
         /** The same with {@code after}. */
-        HISTORY(", doc_after", true),
+        HISTORY(List.of("doc_after"), true),
         /** Every entry, with {@code before} and {@code after}. */
-        EVERYTHING(", doc_after, doc_before", false);
+        EVERYTHING(List.of("doc_after", "doc_before"), false);
 
-        private final String contentColumns;
+        @SuppressWarnings("ImmutableEnumChecker")
+        private final List<String> contentColumns;
+
         private final boolean effectiveOnly;
 
-        View(String contentColumns, boolean effectiveOnly) {
+        View(List<String> contentColumns, boolean effectiveOnly) {
             this.contentColumns = contentColumns;
             this.effectiveOnly = effectiveOnly;
         }
@@ -133,15 +135,14 @@ public final class Journal {
     }
 
     private static LogReader<JournalEntry> reader(View view, boolean content) {
-        String columns = content ? view.contentColumns : "";
+        List<String> columns = content ? view.contentColumns : List.of();
         boolean after = columns.contains("doc_after");
         boolean before = columns.contains("doc_before");
         return new LogReader<>(
                 "sleep_journal",
-                "seq, part, doc_id, generation, operation, effect, at_millis" + columns,
+                "seq, part, doc_id, generation, operation, effect, at_millis",
+                columns,
                 view.effectiveOnly ? " and effect <> " + Effect.UNCHANGED.ordinal() : "",
-                (after ? "coalesce(octet_length(doc_after), 0)" : "")
-                        + (before ? " + coalesce(octet_length(doc_before), 0)" : ""),
                 row -> read(row, before, after),
                 entry -> (long) LogReader.length(entry.before()) + LogReader.length(entry.after()));
     }

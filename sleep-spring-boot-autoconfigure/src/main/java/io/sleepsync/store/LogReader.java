@@ -1,36 +1,80 @@
 package io.sleepsync.store;
 
+import java.sql.ResultSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the changelog or the journal in bounded chunks, and counts it in bounded time.
  *
- * @param columns what {@code reader} expects
+ * @param head the first columns that {@code reader} expects
+ * @param content the columns after those, which hold documents; {@code sizeOf} adds up their bytes
  * @param filter a further condition, starting with " and"; or empty
- * @param size SQL for the bytes of a row's content, which {@code sizeOf} repeats; empty if no content is read
  */
 record LogReader<T>(
-        String table, String columns, String filter, String size, Sql.RowReader<T> reader, ToLongFunction<T> sizeOf) {
+        String table,
+        String head,
+        List<String> content,
+        String filter,
+        Sql.RowReader<T> reader,
+        ToLongFunction<T> sizeOf) {
 
     private static final int CHUNK_BYTES = 2 << 20;
     private static final int EXACT_COUNT = 1000;
 
+    String columns() {
+        return head + each(", %s");
+    }
+
     Chunk<T> chunk(Sql sql, Span span, boolean descending, int limit) {
-        String query = select(columns, span, descending);
-        if (!size.isEmpty()) {
-            String order = descending ? "order by seq desc" : "order by seq";
-            query = "select " + columns + " from (select " + columns + ", sum(" + size + ") over (" + order
-                    + " rows unbounded preceding) - (" + size + ") as earlier from (" + query + ") a) b"
-                    + " where earlier < " + CHUNK_BYTES + " " + order;
+        List<T> rows = content.isEmpty()
+                ? sql.list(select(head, span, descending), reader, span.parameters(limit))
+                : smallRows(sql, span, descending, limit);
+        if (rows != null) {
+            return new Chunk<>(rows, rows.size() < limit);
         }
-        List<T> rows = sql.list(query, reader, span.parameters(limit));
-        long bytes = 0;
-        for (T row : rows) {
-            bytes += sizeOf.applyAsLong(row);
-        }
-        return new Chunk<>(rows, rows.size() < limit && bytes < CHUNK_BYTES);
+        String order = descending ? "order by seq desc" : "order by seq";
+        String query = "select " + columns() + " from (select " + columns() + ", sum(" + size() + ") over (" + order
+                + " rows unbounded preceding) - (" + size() + ") as earlier from ("
+                + select(columns(), span, descending)
+                + ") a) b where earlier < " + CHUNK_BYTES + " " + order;
+        List<T> fitting = sql.list(query, reader, span.parameters(limit));
+        return new Chunk<>(
+                fitting,
+                fitting.size() < limit && fitting.stream().mapToLong(sizeOf).sum() < CHUNK_BYTES);
+    }
+
+    /** The usual case, which needs no running sum and is a third faster. Null if a row is above twice its share. */
+    private @Nullable List<T> smallRows(Sql sql, Span span, boolean descending, int limit) {
+        // A power of two, so that there are few different statements.
+        String small = size() + " <= " + Integer.highestOneBit(2 * CHUNK_BYTES / Math.max(1, limit));
+        String query = select(head + each(", case when " + small + " then %s end") + ", " + small, span, descending);
+        return sql.run(
+                query,
+                statement -> {
+                    ResultSet row = statement.executeQuery();
+                    int isSmall = row.getMetaData().getColumnCount();
+                    List<T> rows = new ArrayList<>();
+                    while (row.next()) {
+                        if (!row.getBoolean(isSmall)) {
+                            return null;
+                        }
+                        rows.add(reader.read(row));
+                    }
+                    return rows;
+                },
+                span.parameters(limit));
+    }
+
+    private String size() {
+        return "0" + each(" + coalesce(octet_length(%s), 0)");
+    }
+
+    private String each(String template) {
+        return content.stream().map(column -> template.replace("%s", column)).collect(Collectors.joining());
     }
 
     /** Exact up to 1,000 rows. Beyond that, the rest of the span is taken to be as dense as those. */
