@@ -191,9 +191,9 @@ final class FollowerLoop<T> implements Runnable {
     private void cursorGone(CursorGoneException gone) throws InterruptedException {
         String reason = Failures.describe(gone);
         if (follower.target().beginResync(new Handover(checkpoint, lag))) {
-            log.warn("Follower " + follower.name() + " reads everything again: " + reason);
             resyncing = true;
             database.write(new Handover(Cursor.START, lag)::checkpoint);
+            log.warn("Follower " + follower.name() + " reads everything again: " + reason);
             halt.sleep(RESYNC_POLL);
         } else {
             log.warn("Follower " + follower.name() + " needs a resync: " + reason);
