@@ -49,6 +49,7 @@ final class ScanLog {
             suggestTriggersIfSlow(pass, taken);
         } else if (!pass.isPeriodic()
                 && pass.phase() == ScanProgress.Phase.TABLE
+                && pass.passRows() > rowsAtStart
                 && System.nanoTime() - logged > EVERY.toNanos()) {
             logged = System.nanoTime();
             if (total < 0) {
@@ -56,7 +57,7 @@ final class ScanLog {
             }
             long left = Math.max(0, total - pass.passRows());
             log.info(what + ": " + pass.passRows() + " of about " + total + " rows, about "
-                    + taken.toSeconds() * left / Math.max(1, pass.passRows() - rowsAtStart) + " s left");
+                    + taken.toSeconds() * left / (pass.passRows() - rowsAtStart) + " s left");
         }
     }
 
