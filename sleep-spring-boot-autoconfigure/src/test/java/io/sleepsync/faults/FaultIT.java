@@ -79,7 +79,7 @@ class FaultIT {
     private void awaitWrites(Writers writers, long share) {
         long wanted = Math.max(share, writers.committedRows() + 1);
         await(wanted + " committed writes")
-                .pollInterval(Duration.ofMillis(300 + random.nextInt(400)))
+                .pollInterval(Duration.ofMillis(300L + random.nextInt(400)))
                 .atMost(Duration.ofMinutes(2))
                 .until(() -> writers.committedRows() >= wanted);
     }

@@ -58,7 +58,7 @@ class PgBouncerIT {
         Random random = new Random(1);
         for (int stamp = 1; stamp <= 150; stamp++) {
             Write kind = Write.values()[1 + random.nextInt(Write.values().length - 1)];
-            (stamp % 2 == 0 ? a : b).bean(FaultApp.class).write(kind, stamp, 1 + random.nextInt(1000));
+            (stamp % 2 == 0 ? a : b).bean(FaultApp.class).write(kind, stamp, 1L + random.nextInt(1000));
         }
     }
 

@@ -69,7 +69,7 @@ final class Writers implements AutoCloseable {
 
     private boolean write(Instance instance, Write kind, Random random) throws InterruptedException {
         long stamp = stamps.incrementAndGet();
-        long from = 1 + random.nextInt(Model.BUSY_DOGS - Write.BULK_ROWS);
+        long from = 1L + random.nextInt(Model.BUSY_DOGS - Write.BULK_ROWS);
         try {
             if (kind != Write.OTHER_PROGRAM) {
                 return instance.post("/write?kind=" + kind + "&stamp=" + stamp + "&from=" + from);
