@@ -3,6 +3,7 @@ package io.sleepsync.store;
 import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -30,12 +31,14 @@ record LogReader<T>(
     }
 
     Chunk<T> chunk(Sql sql, Span span, boolean descending, int limit) {
-        List<T> rows = content.isEmpty()
-                ? sql.list(select(head, span, descending), reader, span.parameters(limit))
+        Optional<List<T>> whole = content.isEmpty()
+                ? Optional.of(sql.list(select(head, span, descending), reader, span.parameters(limit)))
                 : smallRows(sql, span, descending, limit);
-        if (rows != null) {
-            return new Chunk<>(rows, rows.size() < limit);
-        }
+        return whole.map(rows -> new Chunk<>(rows, rows.size() < limit))
+                .orElseGet(() -> fittingRows(sql, span, descending, limit));
+    }
+
+    private Chunk<T> fittingRows(Sql sql, Span span, boolean descending, int limit) {
         String order = descending ? "order by seq desc" : "order by seq";
         String query = "select " + columns() + " from (select " + columns() + ", sum(" + size() + ") over (" + order
                 + " rows unbounded preceding) - (" + size() + ") as earlier from ("
@@ -47,8 +50,8 @@ record LogReader<T>(
                 fitting.size() < limit && fitting.stream().mapToLong(sizeOf).sum() < CHUNK_BYTES);
     }
 
-    /** The usual case, which needs no running sum and is a third faster. Null if a row is above twice its share. */
-    private @Nullable List<T> smallRows(Sql sql, Span span, boolean descending, int limit) {
+    /** The usual case, which needs no running sum and is a third faster. Empty if a row is above twice its share. */
+    private Optional<List<T>> smallRows(Sql sql, Span span, boolean descending, int limit) {
         // A power of two, so that there are few different statements.
         String small = size() + " <= " + Integer.highestOneBit(2 * CHUNK_BYTES / Math.max(1, limit));
         String query = select(head + each(", case when " + small + " then %s end") + ", " + small, span, descending);
@@ -60,11 +63,11 @@ record LogReader<T>(
                     List<T> rows = new ArrayList<>();
                     while (row.next()) {
                         if (!row.getBoolean(isSmall)) {
-                            return null;
+                            return Optional.empty();
                         }
                         rows.add(reader.read(row));
                     }
-                    return rows;
+                    return Optional.of(rows);
                 },
                 span.parameters(limit));
     }

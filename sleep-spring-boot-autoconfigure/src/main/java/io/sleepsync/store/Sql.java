@@ -23,7 +23,7 @@ public final class Sql {
     }
 
     /** Works on a prepared statement whose parameters are set. */
-    interface StatementWork<T extends @Nullable Object> {
+    interface StatementWork<T> {
         T run(PreparedStatement statement) throws SQLException;
     }
 
@@ -74,7 +74,7 @@ public final class Sql {
         });
     }
 
-    <T extends @Nullable Object> T run(String text, StatementWork<T> work, @Nullable Object... parameters) {
+    <T> T run(String text, StatementWork<T> work, @Nullable Object... parameters) {
         try (PreparedStatement statement = connection.prepareStatement(qualifier.apply(text))) {
             bind(statement, parameters);
             return work.run(statement);
