@@ -1,5 +1,12 @@
 package io.sleepsync.jpa;
 
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.hibernate.collection.spi.AbstractPersistentCollection;
+import org.hibernate.collection.spi.PersistentCollection;
+import org.hibernate.collection.spi.PersistentList;
+import org.hibernate.collection.spi.PersistentSet;
 import org.hibernate.metamodel.mapping.EmbeddableMappingType;
 import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.metamodel.mapping.EntityValuedModelPart;
@@ -48,5 +55,18 @@ final class Entities {
             }
         }
         attributes.setValues(entity, values);
+    }
+
+    /**
+     * A set or list to put in place of a loaded one, in a session that is never flushed. It is of Hibernate's own kind,
+     * which a later query that meets the owner again insists on.
+     */
+    static PersistentCollection<Object> copyWith(AbstractPersistentCollection<?> loaded, List<Object> elements) {
+        PersistentCollection<Object> copy = loaded instanceof Set
+                ? new PersistentSet<>(loaded.getSession(), new LinkedHashSet<>(elements))
+                : new PersistentList<>(loaded.getSession(), elements);
+        copy.setSnapshot(loaded.getKey(), loaded.getRole(), loaded.getStoredSnapshot());
+        copy.setOwner(loaded.getOwner());
+        return copy;
     }
 }

@@ -5,11 +5,11 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.hibernate.Hibernate;
 import org.hibernate.Session;
+import org.hibernate.collection.spi.AbstractPersistentCollection;
 import org.hibernate.collection.spi.PersistentBag;
 import org.hibernate.collection.spi.PersistentSet;
 import org.hibernate.collection.spi.PersistentSortedSet;
@@ -118,8 +118,7 @@ final class EntityLoader {
         }
         List<Object> sorted = new ArrayList<>((Collection<?>) value);
         sorted.sort(Comparator.nullsFirst(RowState.order(plural.getElementDescriptor())));
-        // The entity is ours alone, and its session is never flushed.
-        attribute.mapping().setValue(holder, value instanceof Set ? new LinkedHashSet<>(sorted) : sorted);
+        attribute.mapping().setValue(holder, Entities.copyWith((AbstractPersistentCollection<?>) value, sorted));
     }
 
     private static List<Object> unproxied(List<Object> entities) {

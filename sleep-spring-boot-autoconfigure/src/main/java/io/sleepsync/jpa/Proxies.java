@@ -6,12 +6,12 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import org.hibernate.Hibernate;
+import org.hibernate.collection.spi.AbstractPersistentCollection;
 import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.proxy.HibernateProxy;
 import org.jspecify.annotations.Nullable;
@@ -64,12 +64,13 @@ final class Proxies {
     }
 
     private static @Nullable Object withoutProxies(@Nullable Object value) {
-        if (value instanceof Collection<?> all
+        if (value instanceof AbstractPersistentCollection<?> loaded
+                && value instanceof Collection<?> all
                 && !(value instanceof SortedSet)
                 && all.stream().anyMatch(HibernateProxy.class::isInstance)) {
-            Collection<Object> real = value instanceof Set ? new LinkedHashSet<>() : new ArrayList<>();
+            List<Object> real = new ArrayList<>();
             all.forEach(element -> real.add(Hibernate.unproxy(element)));
-            return real;
+            return Entities.copyWith(loaded, real);
         }
         return Hibernate.unproxy(value);
     }

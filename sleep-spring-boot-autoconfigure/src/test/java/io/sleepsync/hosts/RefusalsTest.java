@@ -56,6 +56,12 @@ class RefusalsTest {
     }
 
     @Test
+    void aTenantResolverThatThrowsOutsideARequest() {
+        assertThat(refusal(app(Db.H2.create(), Dog.class, StrictTenants.class)))
+                .contains("Dog", "CurrentTenantIdentifierResolver", "return null");
+    }
+
+    @Test
     void anAutoEnabledFilter() {
         assertThat(refusal(app(Db.H2.create(), Letter.class))).contains("Letter", "@Filter", "unread");
     }
@@ -140,6 +146,13 @@ class RefusalsTest {
         @Override
         public void customize(Map<String, Object> properties) {
             properties.put("hibernate.multi_tenant_connection_provider", this);
+        }
+    }
+
+    static class StrictTenants extends TenantsTest.Tenants {
+        @Override
+        public String resolveCurrentTenantIdentifier() {
+            throw new IllegalStateException("No request");
         }
     }
 

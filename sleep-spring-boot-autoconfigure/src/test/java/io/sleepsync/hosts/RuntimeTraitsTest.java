@@ -41,6 +41,8 @@ import org.springframework.context.annotation.Primary;
 import org.springframework.core.env.Environment;
 import org.springframework.core.task.AsyncTaskExecutor;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
@@ -133,6 +135,14 @@ class RuntimeTraitsTest {
     }
 
     @Test
+    void aReadReplicaThatLagsIsNeverAsked() {
+        try (TestApp app =
+                TestApp.on(Db.POSTGRES).with(Dog.class, WithReplica.class).start()) {
+            assertFollowsWrites(app);
+        }
+    }
+
+    @Test
     void aSecondLevelCacheIsNeitherReadNorFilled() {
         try (TestApp app = TestApp.on(Db.H2)
                 .with(Breed.class)
@@ -183,6 +193,16 @@ class RuntimeTraitsTest {
             }
             awaitFeed(app, "/books", "1", "{'author':1,'id':1}");
             awaitFeed(app, "/authors", "1", "{'books':[{'id':1},{'id':2}]}");
+        }
+    }
+
+    static class WithReplica {
+        @Bean
+        DataSource dataSource(Environment settings) {
+            var proxy = new LazyConnectionDataSourceProxy(
+                    new DriverManagerDataSource(settings.getProperty("spring.datasource.url"), "postgres", ""));
+            proxy.setReadOnlyDataSource(Db.POSTGRES.create().outside().getDataSource());
+            return proxy;
         }
     }
 

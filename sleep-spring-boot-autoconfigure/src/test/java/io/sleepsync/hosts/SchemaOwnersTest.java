@@ -113,6 +113,26 @@ class SchemaOwnersTest {
         }
     }
 
+    @OnBothDatabases
+    void theAppsTablesAndOursInSchemasOfTheirOwn(Db db) {
+        Db.Instance database = db.create();
+        database.outside().execute("create schema kennel");
+        try (TestApp app = TestApp.on(database)
+                .with(Dog.class)
+                .properties(
+                        "spring.jpa.properties.hibernate.default_schema=kennel",
+                        "sleep.schema.name=Feeds",
+                        "sleep.capture.triggers=true")
+                .start()) {
+            app.persist(new Dog(1, "Seed"));
+            awaitFeed(app, "/dogs", "1", SEED);
+            database.outside().update("delete from kennel.dog");
+            awaitFeed(app, "/dogs", "1", Checks.TOMBSTONE);
+            assertThat(app.jdbc().queryForList("select name from feeds.sleep_feed", String.class))
+                    .containsExactly("Dog");
+        }
+    }
+
     @Test
     void noDdlRights() throws IOException {
         Db.Instance database = Db.POSTGRES.create();
