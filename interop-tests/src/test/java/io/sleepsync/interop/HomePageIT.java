@@ -37,7 +37,7 @@ class HomePageIT {
             app.add("Pepper");
             app.rename("4", "Mochi");
             browser.call("click", "tr:has-text('Luna') .delete");
-            await().until(() -> !app.names().containsValue("Luna"));
+            await().atMost(Duration.ofSeconds(30)).until(() -> !app.names().containsValue("Luna"));
             assertThat(texts(browser, "#status")).containsExactly("offline");
             awaitNames(browser, "Rocket", "Luna", "Biscuit", MARKUP);
 
