@@ -94,5 +94,89 @@ create table sleep_instance (
     seen_at  timestamp with time zone not null
 );
 
+-- Where PouchDB and CouchDB replicas have got to. The caller and the name are digests.
+create table sleep_checkpoint (
+    feed_id    integer   not null,
+    caller     varchar   not null,
+    name       varchar   not null,
+    written_at bigint    not null,
+    body       varbinary not null,
+    primary key (feed_id, caller, name)
+);
+
+-- Replications, subscribers and @OnChange methods: how far each has come, and which instance runs it.
+create table sleep_follower (
+    name         varchar primary key,
+    route        varchar not null,
+    term         bigint  not null,
+    lease_owner  varchar,
+    lease_until  timestamp with time zone not null default current_timestamp,
+    run_mode     varchar not null default 'ACTIVE',
+    seq          varchar not null,
+    log_id       varchar not null,
+    resyncing    boolean not null default false,
+    waiting      bigint  not null default 0,
+    failures     integer not null default 0,
+    last_error   varchar,
+    failed_seq   varchar,
+    failed_items integer not null default 0
+);
+
+-- Documents that a replication's target refused, to be tried again.
+create table sleep_set_aside (
+    follower varchar not null references sleep_follower (name) on delete cascade,
+    doc_id   varchar not null,
+    seq      varchar not null,
+    deleted  boolean not null,
+    body     varbinary,
+    reason   varchar not null,
+    attempts integer not null,
+    retry_at bigint  not null,
+    primary key (follower, doc_id)
+);
+create index sleep_set_aside_due on sleep_set_aside (follower, retry_at);
+
+-- The ids that a source has listed since a resync began.
+create table sleep_listed (
+    follower varchar not null references sleep_follower (name) on delete cascade,
+    doc_id   varchar not null,
+    primary key (follower, doc_id)
+);
+
+-- Subscribers. Only those that registered over HTTP have details; the app's settings describe the others.
+create table sleep_subscription (
+    feed_id    integer not null,
+    name       varchar not null,
+    start_seq  varchar not null,
+    start_log  varchar not null,
+    expires_at bigint  not null,
+    details    varchar,
+    primary key (feed_id, name)
+);
+
+-- The message that each subscriber has been sent and has not confirmed, so that a retry repeats it exactly.
+create table sleep_message (
+    follower varchar primary key references sleep_follower (name) on delete cascade,
+    id       varchar not null,
+    from_seq varchar not null,
+    from_log varchar not null,
+    to_seq   varchar not null,
+    to_log   varchar not null,
+    changes  integer not null,
+    body     varbinary not null
+);
+
+-- Which instance may update the triple store, and the update that it is sending. The record outlives a crash.
+create table sleep_sparql_turn (
+    feed_id     integer primary key,
+    holder      varchar,
+    next_holder varchar,
+    held_until  timestamp with time zone not null,
+    witness     varchar,
+    effective   boolean,
+    entry       varbinary
+);
+
+-- The versions of this script that have run, which start-up checks.
 create table sleep_schema (version integer primary key);
 insert into sleep_schema values (1);

@@ -95,5 +95,91 @@ create table sleep_instance (
     seen_at  timestamp with time zone not null
 );
 
+-- Where PouchDB and CouchDB replicas have got to. The caller and the name are digests.
+create table sleep_checkpoint (
+    feed_id    integer   not null,
+    caller     text      not null,
+    name       text      not null,
+    written_at bigint    not null,
+    body       bytea     not null,
+    primary key (feed_id, caller, name)
+);
+
+-- Replications, subscribers and @OnChange methods: how far each has come, and which instance runs it.
+create table sleep_follower (
+    name         text    primary key,
+    route        text    not null,
+    term         bigint  not null,
+    lease_owner  text,
+    lease_until  timestamp with time zone not null default current_timestamp,
+    run_mode     text    not null default 'ACTIVE',
+    seq          text    not null,
+    log_id       text    not null,
+    resyncing    boolean not null default false,
+    waiting      bigint  not null default 0,
+    failures     integer not null default 0,
+    last_error   text,
+    failed_seq   text,
+    failed_items integer not null default 0
+);
+
+-- Documents that a replication's target refused, to be tried again.
+create table sleep_set_aside (
+    follower text    not null references sleep_follower (name) on delete cascade,
+    doc_id   text    not null,
+    seq      text    not null,
+    deleted  boolean not null,
+    body     bytea,
+    reason   text    not null,
+    attempts integer not null,
+    retry_at bigint  not null,
+    primary key (follower, doc_id)
+);
+create index sleep_set_aside_due on sleep_set_aside (follower, retry_at);
+
+-- The ids that a source has listed since a resync began.
+create table sleep_listed (
+    follower text    not null references sleep_follower (name) on delete cascade,
+    doc_id   text    not null,
+    primary key (follower, doc_id)
+);
+
+-- Subscribers. Only those that registered over HTTP have details; the app's settings describe the others.
+create table sleep_subscription (
+    feed_id    integer not null,
+    name       text    not null,
+    start_seq  text    not null,
+    start_log  text    not null,
+    expires_at bigint  not null,
+    details    text,
+    primary key (feed_id, name)
+);
+
+-- The message that each subscriber has been sent and has not confirmed, so that a retry repeats it exactly.
+create table sleep_message (
+    follower text    primary key references sleep_follower (name) on delete cascade,
+    id       text    not null,
+    from_seq text    not null,
+    from_log text    not null,
+    to_seq   text    not null,
+    to_log   text    not null,
+    changes  integer not null,
+    body     bytea   not null
+);
+alter table sleep_message alter column body set storage external;
+
+-- Which instance may update the triple store, and the update that it is sending. The record outlives a crash.
+create table sleep_sparql_turn (
+    feed_id     integer primary key,
+    holder      text,
+    next_holder text,
+    held_until  timestamp with time zone not null,
+    witness     text,
+    effective   boolean,
+    entry       bytea
+);
+alter table sleep_sparql_turn alter column entry set storage external;
+
+-- The versions of this script that have run, which start-up checks.
 create table sleep_schema (version integer primary key);
 insert into sleep_schema values (1);

@@ -1,9 +1,0 @@
--- Where PouchDB and CouchDB replicas have got to. The caller and the name are digests.
-create table sleep_checkpoint (
-    feed_id    integer   not null,
-    caller     text      not null,
-    name       text      not null,
-    written_at bigint    not null,
-    body       bytea     not null,
-    primary key (feed_id, caller, name)
-);
