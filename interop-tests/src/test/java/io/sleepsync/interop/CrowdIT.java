@@ -45,15 +45,12 @@ class CrowdIT {
     /** Tomcat keeps about 100 KB of buffers for every open request, whatever the app does with it. */
     @Test
     void fiveThousandFitInAGigabyteOnTomcat() throws IOException {
-        holdUpNeitherRequestsNorShutdown(List.of("-Xmx1g"));
+        holdUpNeitherRequestsNorShutdown(List.of("-Xmx1g", "-Dsleep.web.max-waiting-clients=" + (CLIENTS + 100)));
     }
 
     private void holdUpNeitherRequestsNorShutdown(List<String> jvmOptions) throws IOException {
         try (SampleJar app = SampleJar.start(
-                jvmOptions,
-                "--spring.datasource.hikari.maximum-pool-size=5",
-                "--spring.jpa.open-in-view=true",
-                "--sleep.web.max-waiting-clients=" + (CLIENTS + 100))) {
+                jvmOptions, "--spring.datasource.hikari.maximum-pool-size=5", "--spring.jpa.open-in-view=true")) {
             List<WaitingClient> polls = connect(app, "longpoll", CLIENTS / 2);
             List<WaitingClient> streams = connect(app, "continuous", CLIENTS / 4);
             streams.addAll(connect(app, "eventsource", CLIENTS / 4));

@@ -12,6 +12,7 @@ import io.sleepsync.web.FeedRoutes;
 import io.sleepsync.web.ReplicationSource;
 import io.sleepsync.web.RouteFilter;
 import io.sleepsync.web.Routes;
+import jakarta.servlet.ServletContext;
 import org.springdoc.core.customizers.OpenApiCustomizer;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -61,8 +62,10 @@ public final class SleepWebAutoConfiguration {
     }
 
     @Bean
-    Exchanges sleepExchanges(WebProperties properties) {
-        return new Exchanges(properties.readThreads(), properties.waitingClientLimit());
+    Exchanges sleepExchanges(WebProperties properties, ObjectProvider<ServletContext> container) {
+        boolean jetty =
+                container.stream().anyMatch(servlets -> servlets.getServerInfo().startsWith("jetty"));
+        return new Exchanges(properties.readThreads(), properties.waitingClientLimit(jetty));
     }
 
     @Bean

@@ -13,7 +13,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *     is checked again.
  * @param revisionDepth How many missed updates of one document PouchDB and CouchDB can catch up on without a conflict.
  * @param maxCheckpoints How many replication checkpoints each user may keep per feed. Anonymous callers count as one.
- * @param maxWaitingClients How many clients may follow feeds live on this instance. By default, as many as Tomcat can
+ * @param maxWaitingClients How many clients may follow feeds live on this instance. By default, as many as the servlet container can
  *     hold in half the heap.
  */
 @ConfigurationProperties("sleep.web")
@@ -27,6 +27,8 @@ record WebProperties(
     /** Mostly the buffers that Tomcat keeps for any open request. */
     private static final long BYTES_PER_CLIENT = 128 << 10;
 
+    private static final long BYTES_PER_CLIENT_ON_JETTY = 20 << 10;
+
     WebProperties {
         requirePositive("read-threads", readThreads);
         requirePositive("reauthorize-after", reauthorizeAfter.toMillis());
@@ -37,10 +39,10 @@ record WebProperties(
         }
     }
 
-    long waitingClientLimit() {
+    long waitingClientLimit(boolean jetty) {
         return maxWaitingClients != null
                 ? maxWaitingClients
-                : Runtime.getRuntime().maxMemory() / 2 / BYTES_PER_CLIENT;
+                : Runtime.getRuntime().maxMemory() / 2 / (jetty ? BYTES_PER_CLIENT_ON_JETTY : BYTES_PER_CLIENT);
     }
 
     private static void requirePositive(String name, long value) {

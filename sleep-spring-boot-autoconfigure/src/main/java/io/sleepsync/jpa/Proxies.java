@@ -8,6 +8,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
 import org.hibernate.Hibernate;
@@ -36,7 +37,7 @@ final class Proxies {
         // What had to be loaded may in turn point to a proxy that the session already had.
         while (!proxies.next.isEmpty()) {
             EntityMappingType type = proxies.next.keySet().iterator().next();
-            List<Object> loaded = proxies.next.remove(type);
+            List<Object> loaded = Objects.requireNonNull(proxies.next.remove(type));
             Attribute.of(type).forEach(attribute -> proxies.replace(attribute, loaded));
         }
     }
