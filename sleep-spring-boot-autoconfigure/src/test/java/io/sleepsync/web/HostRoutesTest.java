@@ -71,6 +71,8 @@ class HostRoutesTest {
                 .properties(
                         "server.servlet.context-path=/shop",
                         "spring.data.rest.base-path=/rest",
+                        // The springdoc for Boot 4.0 fails on Data REST's own schemas.
+                        "springdoc.enable-data-rest=false",
                         "page.origin=http://page.example")
                 .start();
         app.persist(new Dog("1", "Rex"));
