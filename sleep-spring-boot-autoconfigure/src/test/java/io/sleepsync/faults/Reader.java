@@ -9,6 +9,7 @@ import java.net.http.HttpResponse;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.exc.UnexpectedEndOfInputException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.MappingIterator;
 import tools.jackson.databind.json.JsonMapper;
@@ -45,7 +46,8 @@ final class Reader implements AutoCloseable {
                 }
                 return response.statusCode() == 200 && applyAll(body);
             }
-        } catch (IOException | JacksonIOException e) {
+        } catch (IOException | JacksonIOException | UnexpectedEndOfInputException e) {
+            // An instance that stops or loses its database in the middle of an answer leaves the JSON unfinished.
             return false;
         } catch (RuntimeException e) {
             copy.violation("could not understand an answer: " + e);
