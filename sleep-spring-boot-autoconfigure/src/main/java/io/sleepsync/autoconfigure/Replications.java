@@ -20,6 +20,7 @@ import io.sleepsync.store.Feed;
 import io.sleepsync.store.FeedCatalog;
 import io.sleepsync.store.Heads;
 import io.sleepsync.store.Partitioning;
+import io.sleepsync.store.Publisher;
 import io.sleepsync.store.SetupException;
 import io.sleepsync.wire.Remote;
 import io.sleepsync.wire.RemoteFeed;
@@ -43,6 +44,7 @@ final class Replications {
     private final List<Setup> setups;
     private final Database database;
     private final Heads heads;
+    private final Publisher publisher;
     private final FeedCatalog feeds;
     private final ObjectProvider<DocumentBinder> binder;
 
@@ -50,6 +52,7 @@ final class Replications {
             Map<String, Replication> settings,
             Database database,
             Heads heads,
+            Publisher publisher,
             FeedCatalog feeds,
             ObjectProvider<DocumentBinder> binder) {
         this.setups = settings.entrySet().stream()
@@ -57,6 +60,7 @@ final class Replications {
                 .toList();
         this.database = database;
         this.heads = heads;
+        this.publisher = publisher;
         this.feeds = feeds;
         this.binder = binder;
     }
@@ -150,9 +154,15 @@ final class Replications {
         }
 
         private Copy copy() {
-            return isUrl(settings.target())
-                    ? new CouchCopy(remoteTarget(), settings.timeout(), database)
-                    : checked("target", () -> entities().of(entity(), settings.keepNewer()));
+            if (isUrl(settings.target())) {
+                return new CouchCopy(remoteTarget(), settings.timeout(), database);
+            }
+            Class<?> entity = entity();
+            List<Feed> own = feeds.all().stream()
+                    .filter(feed -> feed.type().isAssignableFrom(entity) || entity.isAssignableFrom(feed.type()))
+                    .toList();
+            own.forEach(publisher::expectOrigins);
+            return checked("target", () -> entities().of(entity, own, settings.keepNewer()));
         }
 
         /** What one source does not list may have come from another. */

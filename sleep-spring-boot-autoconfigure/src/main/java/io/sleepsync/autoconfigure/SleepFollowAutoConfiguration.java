@@ -5,6 +5,7 @@ import io.sleepsync.jpa.DocumentBinder;
 import io.sleepsync.store.Database;
 import io.sleepsync.store.FeedCatalog;
 import io.sleepsync.store.Heads;
+import io.sleepsync.store.Publisher;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -32,11 +33,12 @@ public final class SleepFollowAutoConfiguration {
             Followers followers,
             Database database,
             Heads heads,
+            Publisher publisher,
             FeedCatalog feeds,
             ObjectProvider<DocumentBinder> binder) {
         return () -> {
             ReplicationProperties.refuseUnknown(environment);
-            new Replications(properties.replications(), database, heads, feeds, binder)
+            new Replications(properties.replications(), database, heads, publisher, feeds, binder)
                     .all()
                     .forEach(followers::add);
         };

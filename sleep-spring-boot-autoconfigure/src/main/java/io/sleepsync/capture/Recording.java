@@ -29,6 +29,9 @@ public final class Recording {
         /** What no trigger records. */
         private final Set<Key> always = new HashSet<>();
 
+        /** Stored last, since each speaks of the keys before it, also those of triggers. */
+        private final List<Key> origins = new ArrayList<>(0);
+
         List<Key> toStore(boolean triggered) {
             List<Key> keys = new ArrayList<>(always);
             rows.forEach((id, kind) -> {
@@ -38,6 +41,9 @@ public final class Recording {
             });
             if (!triggered) {
                 keys.addAll(indirect);
+            }
+            if (!origins.isEmpty()) {
+                keys.addAll(origins);
             }
             return keys;
         }
@@ -71,6 +77,11 @@ public final class Recording {
             Set<Key> indirect = keysOf(feed, true).indirect;
             indirect.add(indirect.size() < MAX_KEYS ? Key.embedded(path, id) : Key.SCAN);
         }
+    }
+
+    /** Says that a replication makes this transaction's write of the row, and which logs the change has come through. */
+    public void origin(Feed feed, String id, String origin) {
+        keysOf(feed, true).origins.add(Key.origin(origin, id));
     }
 
     public void unknownRows(Feed feed) {

@@ -61,7 +61,7 @@ public final class LocalSource<T> implements Source<T> {
     }
 
     public static Source<Document> ofDocuments(Place place) {
-        return new LocalSource<>(place, (state, row) -> document(row, row.body()), document -> 0);
+        return new LocalSource<>(place, (state, row) -> document(state, row, row.body()), document -> 0);
     }
 
     /** Gives documents in CouchDB's form, with their ancestry, just as the replication source serves them. */
@@ -82,7 +82,7 @@ public final class LocalSource<T> implements Source<T> {
             return new Batch<>(List.of(), after, 0, fresh.behind());
         }
         Span span = new Span(place.feed(), place.partition(), since, state.head());
-        Chunk<ChangeRow> chunk = changelog.read(span, true, false, limit);
+        Chunk<ChangeRow> chunk = changelog.readWithOrigins(span, true, false, limit);
         List<T> items = itemsOf(state, chunk.rows());
         long last = items.isEmpty() ? since : chunk.rows().get(items.size() - 1).seq();
         boolean all = chunk.exhausted() && items.size() == chunk.rows().size();
@@ -126,10 +126,11 @@ public final class LocalSource<T> implements Source<T> {
         JsonBytes json = new JsonBytes();
         CouchDocuments.write(
                 json, state.epoch(), row.id(), row.generation(), row.deleted(), row.body(), Revisions.DEFAULT_DEPTH);
-        return document(row, json.toByteArray());
+        return document(state, row, json.toByteArray());
     }
 
-    private static Document document(ChangeRow row, byte @Nullable [] body) {
-        return new Document(Long.toString(row.seq()), row.id(), row.deleted(), body);
+    private static Document document(FeedState state, ChangeRow row, byte @Nullable [] body) {
+        return new Document(
+                Long.toString(row.seq()), row.id(), row.deleted(), body, Document.originOf(row.origin(), state.uuid()));
     }
 }

@@ -38,7 +38,7 @@ public final class RemoteSource implements Source<Document> {
     }
 
     public static Source<Document> ofDocuments(RemoteFeed feed) {
-        return new RemoteSource(feed, false);
+        return new RemoteSource(feed.withOrigins(), false);
     }
 
     /** Gives documents in CouchDB's form, with their ancestry. */
@@ -90,7 +90,8 @@ public final class RemoteSource implements Source<Document> {
         int left = page.rows().size() - rows.size();
         String end = left == 0 ? page.lastSeq() : rows.get(rows.size() - 1).seq();
         List<Document> documents = rows.stream()
-                .map(row -> new Document(row.seq(), row.id(), row.deleted(), row.body()))
+                .map(row -> new Document(
+                        row.seq(), row.id(), row.deleted(), row.body(), Document.originOf(row.origin(), page.logId())))
                 .toList();
         return new Batch<>(documents, new Cursor(end, page.logId()), page.pending() + left, page.behind());
     }

@@ -65,7 +65,7 @@ public final class Replica implements Target<Document> {
             List<Document> documents = new ArrayList<>();
             Map<String, Integer> attempts = new HashMap<>();
             for (SetAside.Entry entry : setAside.due(System.currentTimeMillis(), STEP)) {
-                documents.add(new Document(entry.seq(), entry.id(), entry.deleted(), entry.body()));
+                documents.add(new Document(entry.seq(), entry.id(), entry.deleted(), entry.body(), entry.origin()));
                 attempts.put(entry.id(), entry.attempts());
             }
             apply(documents, attempts, delivery, delivery::guard);
@@ -88,7 +88,7 @@ public final class Replica implements Target<Document> {
         List<String> ids = prune ? copy.ids(null, STEP, delivery.halt()) : List.of();
         while (!ids.isEmpty()) {
             List<Document> gone = listed.unlisted(ids).stream()
-                    .map(id -> new Document("0", id, true, null))
+                    .map(id -> new Document("0", id, true, null, null))
                     .toList();
             apply(gone, Map.of(), delivery, delivery::guard);
             ids = copy.ids(ids.get(ids.size() - 1), STEP, delivery.halt());
@@ -144,6 +144,7 @@ public final class Replica implements Target<Document> {
                     document.seq(),
                     document.deleted(),
                     document.body(),
+                    document.origin(),
                     Failures.line(reason),
                     attempt,
                     retryAt));

@@ -2,6 +2,7 @@ package io.sleepsync.jpa;
 
 import io.sleepsync.follow.Copy;
 import io.sleepsync.store.Database;
+import io.sleepsync.store.Feed;
 import jakarta.persistence.metamodel.EntityType;
 import java.util.List;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
@@ -35,7 +36,7 @@ public final class EntityCopies {
     }
 
     /** Throws {@link IllegalArgumentException} if the entity cannot be such a target. */
-    public Copy of(Class<?> entity, boolean keepNewer) {
+    public Copy of(Class<?> entity, List<Feed> ownFeeds, boolean keepNewer) {
         EntityPersister persister = factory.getMappingMetamodel().getEntityDescriptor(entity);
         persister.forEachAttributeMapping(attribute -> {
             if (attribute.getGenerator() instanceof TenantIdGeneration) {
@@ -51,6 +52,12 @@ public final class EntityCopies {
         if (keepNewer && !persister.isVersioned()) {
             throw new IllegalArgumentException("keep-newer compares versions, but the entity has no @Version.");
         }
-        return new EntityCopy(factory, factory.getMetamodel().entity(entity), binder, database, keepNewer);
+        return new EntityCopy(
+                factory,
+                factory.getMetamodel().entity(entity),
+                binder,
+                database,
+                new OwnLogs(database, ownFeeds),
+                keepNewer);
     }
 }

@@ -65,6 +65,7 @@ final class EntityCopy implements Copy {
     private final IdCodec ids;
     private final DocumentBinder binder;
     private final Database database;
+    private final OwnLogs ownLogs;
     private final boolean keepNewer;
     private final Map<Class<?>, RowWriter> writers = new HashMap<>();
 
@@ -73,6 +74,7 @@ final class EntityCopy implements Copy {
             EntityType<?> type,
             DocumentBinder binder,
             Database database,
+            OwnLogs ownLogs,
             boolean keepNewer) {
         this.factory = factory;
         this.type = type;
@@ -80,6 +82,7 @@ final class EntityCopy implements Copy {
         this.ids = IdCodec.of(persister);
         this.binder = binder;
         this.database = database;
+        this.ownLogs = ownLogs;
         this.keepNewer = keepNewer;
     }
 
@@ -167,7 +170,8 @@ final class EntityCopy implements Copy {
     }
 
     private void write(List<Document> documents, Consumer<Sql> alongside, Plan plan) {
-        List<Incoming> incoming = bind(documents);
+        List<Document> news = ownLogs.withoutEchoes(documents);
+        List<Incoming> incoming = bind(news);
         try (StatelessSession session = open()) {
             SharedSessionContractImplementor internals = (SharedSessionContractImplementor) session;
             RowBatch batch = new RowBatch(persister.getRootEntityDescriptor(), ids, internals);
@@ -181,6 +185,7 @@ final class EntityCopy implements Copy {
                     plan.add(batch, incoming.get(i), Hibernate.unproxy(stored.get(i)), internals);
                 }
                 batch.execute();
+                ownLogs.recordOrigins(sql.connection(), news);
                 alongside.accept(sql);
             });
             batch.evictFromCache();

@@ -22,6 +22,7 @@ final class Numbering {
 
     private final DocumentSource source;
     private final FeedState state;
+    private final Origins origins;
     private final Instant now = Instant.now();
     private final List<Version> added = new ArrayList<>();
     private final List<Version> replaced = new ArrayList<>();
@@ -29,9 +30,10 @@ final class Numbering {
     private long head;
     private int changes;
 
-    Numbering(DocumentSource source, FeedState state) {
+    Numbering(DocumentSource source, FeedState state, Origins origins) {
         this.source = source;
         this.state = state;
+        this.origins = origins;
         this.head = state.head();
     }
 
@@ -85,7 +87,7 @@ final class Numbering {
             List<Kind> operations) {
         long generation = (previous == null ? state.generationFloor() : previous.generation()) + 1;
         boolean superseded = journalEarlier(id, partition, generation, operations);
-        Version version = new Version(id, partition, ++head, generation, digest, body);
+        Version version = new Version(id, partition, ++head, generation, digest, body, origins.of(id));
         (previous == null ? added : replaced).add(version);
         changes++;
         if (keepsJournal()) {

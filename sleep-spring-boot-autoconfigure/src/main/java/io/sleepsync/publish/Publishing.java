@@ -139,6 +139,11 @@ public final class Publishing implements Heads, Publisher, SmartLifecycle {
     }
 
     @Override
+    public void expectOrigins(Feed feed) {
+        runtimeOf(feed).rounds.expectOrigins();
+    }
+
+    @Override
     public void hurry(Feed feed) {
         runtimeOf(feed).publisher.hurry();
     }

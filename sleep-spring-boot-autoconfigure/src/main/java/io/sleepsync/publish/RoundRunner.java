@@ -30,6 +30,9 @@ final class RoundRunner {
 
     private static final Log log = LogFactory.getLog(RoundRunner.class);
 
+    /** How far past its own keys a round looks for a row's last write. Bounds the cost of a round in a backlog. */
+    private static final int LOOK_AHEAD_KEYS = 20_000;
+
     private final Database database;
     private final DocumentSource source;
     private final Feed feed;
@@ -38,6 +41,9 @@ final class RoundRunner {
 
     /** Spares a healthy feed the statement that clears failures. */
     private volatile boolean mayHaveFailures;
+
+    /** Spares a feed that no replication writes the search for origins. */
+    private volatile boolean mayHaveOrigins;
 
     RoundRunner(Database database, DocumentSource source) {
         this.database = database;
@@ -48,6 +54,10 @@ final class RoundRunner {
 
     void expectFailures(boolean any) {
         mayHaveFailures = any;
+    }
+
+    void expectOrigins() {
+        mayHaveOrigins = true;
     }
 
     Outcome run() {
@@ -66,7 +76,8 @@ final class RoundRunner {
         List<PendingRow> pending = round.start().pending();
         Writes writes = new Writes(pending, source);
         writes.addEmbedding((path, ids) -> source.embedding(round.sql().connection(), path, ids));
-        Numbering numbering = new Numbering(source, round.start().state());
+        boolean drained = pending.stream().mapToInt(PendingRow::keyCount).sum() < maxKeys;
+        Numbering numbering = new Numbering(source, round.start().state(), origins(round, drained));
         List<String> ids = writes.ids();
         int foundByScan = 0;
         for (int from = 0; from < ids.size(); ) {
@@ -77,7 +88,6 @@ final class RoundRunner {
         if (writes.scanRequested()) {
             round.requestScan();
         }
-        boolean drained = pending.stream().mapToInt(PendingRow::keyCount).sum() < maxKeys;
         return new Outcome(
                 round.start().state().withHead(numbering.head()),
                 round.start().scansRequested() + (writes.scanRequested() ? 1 : 0),
@@ -85,6 +95,15 @@ final class RoundRunner {
                 pending.size(),
                 numbering.changes(),
                 foundByScan);
+    }
+
+    private Origins origins(Round round, boolean drained) {
+        Origins origins = new Origins(source);
+        if (mayHaveOrigins) {
+            origins.read(round.start().pending());
+            origins.read(drained ? List.of() : round.left(LOOK_AHEAD_KEYS));
+        }
+        return origins;
     }
 
     private int publishSlice(Round round, List<String> ids, Writes writes, Numbering numbering) {

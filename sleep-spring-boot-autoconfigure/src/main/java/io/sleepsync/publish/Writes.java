@@ -49,6 +49,9 @@ final class Writes {
     Writes(List<PendingRow> pending, DocumentSource source) {
         for (PendingRow pendingRow : pending) {
             for (Key key : pendingRow.decode()) {
+                if (key.kind() == Kind.ORIGIN) {
+                    continue;
+                }
                 if (key.kind() == Kind.EMBEDDED) {
                     String[] pathAndId = key.id().split(":", 2);
                     embedded.computeIfAbsent(pathAndId[0], path -> new HashSet<>())

@@ -8,15 +8,8 @@ import java.util.List;
 /** Reads the latest change of each id. Every call holds a connection for one query. */
 public final class Changelog {
 
-    private static final LogReader<ChangeRow> BARE = new LogReader<>(
-            "sleep_change", "seq, part, doc_id, generation, deleted", List.of(), "", row -> read(row, false), row -> 0);
-    private static final LogReader<ChangeRow> WITH_BODIES = new LogReader<>(
-            "sleep_change",
-            "seq, part, doc_id, generation, deleted",
-            List.of("body"),
-            "",
-            row -> read(row, true),
-            row -> LogReader.length(row.body()));
+    private static final LogReader<ChangeRow> BARE = reader(false, false);
+    private static final LogReader<ChangeRow> WITH_BODIES = reader(true, false);
 
     private final Database database;
 
@@ -26,6 +19,11 @@ public final class Changelog {
 
     public Chunk<ChangeRow> read(Span span, boolean bodies, boolean descending, int limit) {
         return database.read(sql -> reader(span.feed(), bodies).chunk(sql, span, descending, limit));
+    }
+
+    /** As {@link #read}, and each row has its origin. */
+    public Chunk<ChangeRow> readWithOrigins(Span span, boolean bodies, boolean descending, int limit) {
+        return database.read(sql -> reader(shows(span.feed(), bodies), true).chunk(sql, span, descending, limit));
     }
 
     /** How many rows the span has: exact up to 1,000, an estimate beyond, and 0 only if there are none. */
@@ -57,23 +55,39 @@ public final class Changelog {
                         row.getLong(3),
                         row.getLong(4),
                         row.getBytes(5),
-                        bodies ? row.getBytes(6) : null),
+                        bodies ? row.getBytes(6) : null,
+                        null),
                 ids.toArray(String[]::new),
                 feed.id());
     }
 
     /** A feed that has stopped showing documents may still hold some, until the start-up scan has erased them. */
-    private static LogReader<ChangeRow> reader(Feed feed, boolean bodies) {
-        return bodies && feed.content() == Feed.Content.DOCUMENTS ? WITH_BODIES : BARE;
+    private static boolean shows(Feed feed, boolean bodies) {
+        return bodies && feed.content() == Feed.Content.DOCUMENTS;
     }
 
-    private static ChangeRow read(ResultSet row, boolean body) throws SQLException {
+    private static LogReader<ChangeRow> reader(Feed feed, boolean bodies) {
+        return shows(feed, bodies) ? WITH_BODIES : BARE;
+    }
+
+    private static LogReader<ChangeRow> reader(boolean body, boolean origin) {
+        return new LogReader<>(
+                "sleep_change",
+                "seq, part, doc_id, generation, deleted" + (origin ? ", origin" : ""),
+                body ? List.of("body") : List.of(),
+                "",
+                row -> read(row, body, origin),
+                row -> LogReader.length(row.body()));
+    }
+
+    private static ChangeRow read(ResultSet row, boolean body, boolean origin) throws SQLException {
         return new ChangeRow(
                 row.getLong(1),
                 row.getString(2),
                 row.getString(3),
                 row.getLong(4),
                 row.getBoolean(5),
-                body ? row.getBytes(6) : null);
+                body ? row.getBytes(origin ? 7 : 6) : null,
+                origin ? row.getString(6) : null);
     }
 }

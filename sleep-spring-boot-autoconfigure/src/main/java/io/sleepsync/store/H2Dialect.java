@@ -78,17 +78,25 @@ final class H2Dialect implements Dialect {
     @Override
     public void writeChanges(Sql sql, int feedId, List<Version> added, List<Version> replaced, long head) {
         Function<Version, @Nullable Object[]> columns = row -> new Object[] {
-            row.seq(), row.generation(), row.deleted(), row.digest(), row.body(), feedId, row.id(), row.partition()
+            row.seq(),
+            row.generation(),
+            row.deleted(),
+            row.digest(),
+            row.body(),
+            row.origin(),
+            feedId,
+            row.id(),
+            row.partition()
         };
         batch(
                 sql,
-                "insert into sleep_change (seq, generation, deleted, digest, body, feed_id, doc_id, part)"
-                        + " values (?, ?, ?, ?, ?, ?, ?, ?)",
+                "insert into sleep_change (seq, generation, deleted, digest, body, origin, feed_id, doc_id, part)"
+                        + " values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 added,
                 columns);
         batch(
                 sql,
-                "update sleep_change set seq = ?, generation = ?, deleted = ?, digest = ?, body = ?"
+                "update sleep_change set seq = ?, generation = ?, deleted = ?, digest = ?, body = ?, origin = ?"
                         + " where feed_id = ? and doc_id = ? and part = ?",
                 replaced,
                 columns);

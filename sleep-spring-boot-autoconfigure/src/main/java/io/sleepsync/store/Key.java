@@ -3,7 +3,8 @@ package io.sleepsync.store;
 /**
  * A note that something may have changed.
  *
- * @param id the row's id as text; for {@link Kind#EMBEDDED}, the association's path, a colon and the id at its end
+ * @param id the row's id as text; for {@link Kind#EMBEDDED}, the association's path, a colon and the id at its end;
+ *     for {@link Kind#ORIGIN}, the origin, a colon and the row's id
  */
 public record Key(Kind kind, String id) {
 
@@ -22,6 +23,8 @@ public record Key(Kind kind, String id) {
         FOUND('f'),
         /** A write of a row that documents embed. */
         EMBEDDED('e'),
+        /** The writes of the row just before this key were a replication's. */
+        ORIGIN('o'),
         /** Unknown rows were written. */
         SCAN('*');
 
@@ -56,6 +59,10 @@ public record Key(Kind kind, String id) {
 
     public static Key embedded(String path, String id) {
         return new Key(Kind.EMBEDDED, path + ':' + id);
+    }
+
+    public static Key origin(String origin, String id) {
+        return new Key(Kind.ORIGIN, origin.replace(':', '_') + ':' + id);
     }
 
     String encoded() {

@@ -35,13 +35,14 @@ final class PostgresDialect implements Dialect {
             + " returning " + PendingRow.COLUMNS;
 
     private static final String INSERT_CHANGES =
-            "insert into sleep_change (feed_id, doc_id, part, seq, generation, deleted, digest, body)"
-                    + " select ?, i, p, s, g, d is null, d, b from (select unnest(?::text[]) i, unnest(?::text[]) p,"
-                    + " unnest(?::bigint[]) s, unnest(?::bigint[]) g, unnest(?::bytea[]) d, unnest(?::bytea[]) b) a";
+            "insert into sleep_change (feed_id, doc_id, part, seq, generation, deleted, digest, body, origin)"
+                    + " select ?, i, p, s, g, d is null, d, b, o from (select unnest(?::text[]) i, unnest(?::text[]) p,"
+                    + " unnest(?::bigint[]) s, unnest(?::bigint[]) g, unnest(?::bytea[]) d, unnest(?::bytea[]) b,"
+                    + " unnest(?::text[]) o) a";
 
     private static final String REPLACE_CHANGES = INSERT_CHANGES
             + " on conflict (feed_id, doc_id, part) do update set seq = excluded.seq, generation = excluded.generation,"
-            + " deleted = excluded.deleted, digest = excluded.digest, body = excluded.body";
+            + " deleted = excluded.deleted, digest = excluded.digest, body = excluded.body, origin = excluded.origin";
 
     @Override
     public Restore isolate(Connection connection, boolean snapshot) {
@@ -143,7 +144,8 @@ final class PostgresDialect implements Dialect {
             numbers(rows, Version::seq),
             numbers(rows, Version::generation),
             bytes(rows, Version::digest),
-            bytes(rows, Version::body)
+            bytes(rows, Version::body),
+            texts(rows, Version::origin)
         };
     }
 
@@ -175,7 +177,7 @@ final class PostgresDialect implements Dialect {
         return rows.stream().mapToLong(column).toArray();
     }
 
-    private static <T> String[] texts(List<T> rows, Function<T, String> column) {
+    private static <T> String[] texts(List<T> rows, Function<T, @Nullable String> column) {
         return rows.stream().map(column).toArray(String[]::new);
     }
 

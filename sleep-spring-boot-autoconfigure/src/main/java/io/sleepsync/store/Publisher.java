@@ -2,7 +2,7 @@ package io.sleepsync.store;
 
 import java.util.concurrent.CompletableFuture;
 
-/** What capture needs of this instance's publisher. No method blocks. */
+/** What capture and replications need of this instance's publisher. No method blocks. */
 public interface Publisher {
 
     /** Says that keys were committed. */
@@ -13,6 +13,9 @@ public interface Publisher {
 
     /** Says that somebody waits, so the next round should not wait for more keys. */
     void hurry(Feed feed);
+
+    /** Says that a replication writes the feed's entity. */
+    void expectOrigins(Feed feed);
 
     /** Who reads the feed's journal, as last seen. */
     FeedState.Journaling journaling(Feed feed);

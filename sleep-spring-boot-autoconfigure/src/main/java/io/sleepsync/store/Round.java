@@ -41,6 +41,18 @@ public final class Round {
         return start;
     }
 
+    /** The oldest pending rows that this round has left for later ones, although it sees their writes. */
+    public List<PendingRow> left(int maxKeys) {
+        return sql.list(
+                "select " + PendingRow.COLUMNS + " from (select a.*, sum(key_count) over (order by id rows unbounded"
+                        + " preceding) as keys_so_far from (select " + PendingRow.COLUMNS + " from sleep_pending"
+                        + " where feed_id = ? order by feed_id, id limit ?) a) b where keys_so_far <= ? order by id",
+                PendingRow::read,
+                feed.id(),
+                maxKeys,
+                maxKeys);
+    }
+
     public Sql sql() {
         return sql;
     }

@@ -13,6 +13,7 @@ public final class SetAside {
             String seq,
             boolean deleted,
             byte @Nullable [] body,
+            @Nullable String origin,
             String reason,
             int attempts,
             long retryAt) {}
@@ -51,7 +52,7 @@ public final class SetAside {
 
     /** Some of the entries that are due by then, longest due first, and no more than a few megabytes. */
     public List<Entry> due(long by, int limit) {
-        String columns = "doc_id, seq, deleted, body, reason, attempts, retry_at";
+        String columns = "doc_id, seq, deleted, body, origin, reason, attempts, retry_at";
         String size = "coalesce(octet_length(body), 0)";
         return database.read(sql -> sql.list(
                 "select " + columns + " from (select " + columns + ", sum(" + size + ") over (order by retry_at"
@@ -64,8 +65,9 @@ public final class SetAside {
                         row.getBoolean(3),
                         row.getBytes(4),
                         row.getString(5),
-                        row.getInt(6),
-                        row.getLong(7)),
+                        row.getString(6),
+                        row.getInt(7),
+                        row.getLong(8)),
                 follower,
                 by,
                 limit));
@@ -80,11 +82,19 @@ public final class SetAside {
                     ids.toArray(String[]::new));
         }
         sql.batch(
-                "insert into sleep_set_aside (follower, doc_id, seq, deleted, body, reason, attempts, retry_at)"
-                        + " values (?, ?, ?, ?, ?, ?, ?, ?)",
+                "insert into sleep_set_aside (follower, doc_id, seq, deleted, body, origin, reason, attempts, retry_at)"
+                        + " values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 entries.stream()
                         .<@Nullable Object[]>map(e -> new @Nullable Object[] {
-                            follower, e.id(), e.seq(), e.deleted(), e.body(), e.reason(), e.attempts(), e.retryAt()
+                            follower,
+                            e.id(),
+                            e.seq(),
+                            e.deleted(),
+                            e.body(),
+                            e.origin(),
+                            e.reason(),
+                            e.attempts(),
+                            e.retryAt()
                         })
                         .toList());
     }

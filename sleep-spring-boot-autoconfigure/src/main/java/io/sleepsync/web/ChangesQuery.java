@@ -73,7 +73,7 @@ record ChangesQuery(Mode mode, Selection selection, long since, long limit, long
         long heartbeat = heartbeat(given);
         return new ChangesQuery(
                 mode,
-                new Selection(format, history, descending, activeOnly, ids(given, format)),
+                new Selection(format, history, descending, activeOnly, given.flag("origins"), ids(given, format)),
                 descending ? 0 : since,
                 limit,
                 heartbeat == NONE ? timeout : NONE,

@@ -88,6 +88,7 @@ public final class FeedOpenApi implements OpenApiCustomizer {
                 option("heartbeat", number(), "Milliseconds between keep-alives; switches timeout off"),
                 option("descending", new BooleanSchema(), "Newest first"),
                 option("active_only", new BooleanSchema(), "No tombstones; only from since=0 with no limit"),
+                option("origins", new BooleanSchema(), "Adds the logs that a replicated change has come through"),
                 option("filter", new StringSchema()._enum(List.of("_doc_ids")), "Only the ids in doc_ids"),
                 option("doc_ids", new StringSchema(), "A JSON array of strings")));
         if (feed.content() == Feed.Content.DOCUMENTS) {

@@ -49,6 +49,10 @@ final class Pages {
         Chunk<FeedRow> chunk;
         if (selection.history()) {
             chunk = readJournal(span, selection, limit);
+        } else if (selection.origins()) {
+            chunk = rows(
+                    changelog.readWithOrigins(span, selection.format().documents(), selection.descending(), limit),
+                    Pages::row);
         } else if (ids != null && ids.size() <= FEW_IDS) {
             chunk = readByKey(span, selection, ids);
         } else {
@@ -115,7 +119,7 @@ final class Pages {
     }
 
     private static FeedRow row(ChangeRow row) {
-        return new FeedRow(row.seq(), row.id(), row.generation(), row.deleted(), row.body(), null);
+        return new FeedRow(row.seq(), row.id(), row.generation(), row.deleted(), row.body(), row.origin(), null);
     }
 
     private static FeedRow row(JournalEntry entry) {
@@ -125,6 +129,7 @@ final class Pages {
                 entry.generation(),
                 entry.operation() == JournalEntry.Operation.DELETE,
                 entry.after(),
+                null,
                 new FeedRow.Operation(entry.operation().name().toLowerCase(Locale.ROOT), entry.at()));
     }
 }

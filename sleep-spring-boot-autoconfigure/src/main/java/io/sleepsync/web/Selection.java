@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param history whether to read the journal instead of the changelog
  * @param activeOnly whether to leave tombstones out
+ * @param origins whether rows of the changelog carry their origin
  * @param ids the only ids wanted; null for all
  */
 record Selection(
@@ -17,6 +18,7 @@ record Selection(
         boolean history,
         boolean descending,
         boolean activeOnly,
+        boolean origins,
         @Nullable Set<String> ids) {
 
     boolean includes(FeedRow row) {
@@ -24,6 +26,6 @@ record Selection(
     }
 
     Selection withTombstones() {
-        return new Selection(format, history, descending, false, ids);
+        return new Selection(format, history, descending, false, origins, ids);
     }
 }

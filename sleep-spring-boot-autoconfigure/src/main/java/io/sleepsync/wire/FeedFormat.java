@@ -104,6 +104,9 @@ public record FeedFormat(Form form, boolean documents, String lineEnd) {
         if (row.deleted()) {
             out.raw(",\"deleted\":true");
         }
+        if (row.origin() != null) {
+            out.raw(",\"origin\":").string(row.origin());
+        }
         FeedRow.Operation operation = row.operation();
         if (operation != null) {
             out.raw(",\"op\":").string(operation.name());

@@ -54,12 +54,14 @@ public record FeedPage(List<RemoteRow> rows, String lastSeq, long pending, boole
             String id = null;
             boolean deleted = false;
             byte[] body = null;
+            String origin = null;
             for (String name = json.nextName(); name != null; name = json.nextName()) {
                 json.nextToken();
                 switch (name) {
                     case "seq" -> seq = json.getValueAsString();
                     case "id" -> id = json.getValueAsString();
                     case "deleted" -> deleted = json.getValueAsBoolean();
+                    case "origin" -> origin = json.getValueAsString();
                     case "doc" -> body = cutObject(json, bytes);
                     default -> {}
                 }
@@ -69,7 +71,7 @@ public record FeedPage(List<RemoteRow> rows, String lastSeq, long pending, boole
                 throw new IllegalArgumentException("seq or id is missing");
             }
             if (!id.startsWith("_design/")) {
-                rows.add(new RemoteRow(seq, CouchDocuments.unescape(id), deleted, deleted ? null : body));
+                rows.add(new RemoteRow(seq, CouchDocuments.unescape(id), deleted, deleted ? null : body, origin));
             }
         }
         if (json.currentToken() != JsonToken.END_ARRAY) {

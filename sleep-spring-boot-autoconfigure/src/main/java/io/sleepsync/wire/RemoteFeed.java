@@ -25,14 +25,25 @@ public final class RemoteFeed {
 
     private final Remote remote;
     private final Duration timeout;
+    private final boolean origins;
 
     /** How many rows are likely to fit into one answer. */
     private volatile int fitting = FIRST_LIMIT;
 
     /** The time-out is for one answer, on top of any wait that was asked for. */
     public RemoteFeed(Remote remote, Duration timeout) {
+        this(remote, timeout, false);
+    }
+
+    private RemoteFeed(Remote remote, Duration timeout, boolean origins) {
         this.remote = remote;
         this.timeout = timeout;
+        this.origins = origins;
+    }
+
+    /** The same feed, asked for each row's origin. CouchDB ignores the question. */
+    public RemoteFeed withOrigins() {
+        return new RemoteFeed(remote, timeout, true);
     }
 
     /** The peer at a feed's URL, which people also type with the {@code /_changes} at its end. */
@@ -59,6 +70,7 @@ public final class RemoteFeed {
             int asked = Math.min(limit, fitting);
             String query = "/_changes?since=" + URLEncoder.encode(since, UTF_8) + "&limit=" + asked
                     + (documents ? "&include_docs=true" : "")
+                    + (origins ? "&origins=true" : "")
                     + (wait.isZero() ? "" : "&feed=longpoll&timeout=" + (wait.toMillis() + 1));
             Reply reply = remote.send("GET", query, Map.of(), null, timeout.plus(wait), MAX_BYTES);
             if (reply.status() == 410) {
@@ -116,8 +128,8 @@ public final class RemoteFeed {
             for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
                 if (token == JsonToken.START_OBJECT && "ok".equals(json.currentName())) {
                     RemoteRow row = asked.get(found.size());
-                    found.add(
-                            new RemoteRow(row.seq(), row.id(), row.deleted(), FeedPage.cutObject(json, reply.body())));
+                    found.add(new RemoteRow(
+                            row.seq(), row.id(), row.deleted(), FeedPage.cutObject(json, reply.body()), null));
                 }
             }
         }

@@ -7,5 +7,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id the feed's own id, not {@linkplain CouchDocuments#escape escaped}
  * @param body a JSON object in UTF-8, if there is one
+ * @param origin the logs that the change came through before it reached this feed, if any
  */
-public record RemoteRow(String seq, String id, boolean deleted, byte @Nullable [] body) {}
+public record RemoteRow(
+        String seq,
+        String id,
+        boolean deleted,
+        byte @Nullable [] body,
+        @Nullable String origin) {}

@@ -9,6 +9,7 @@ import io.sleepsync.jpa.DocumentBinder;
 import io.sleepsync.store.Database;
 import io.sleepsync.store.FeedCatalog;
 import io.sleepsync.store.Heads;
+import io.sleepsync.store.Publisher;
 import io.sleepsync.store.SetupException;
 import io.sleepsync.testing.Db;
 import io.sleepsync.testing.TestApp;
@@ -107,6 +108,7 @@ class ReplicationSettingsTest {
                                 .replications(),
                         app.bean(Database.class),
                         app.bean(Heads.class),
+                        app.bean(Publisher.class),
                         app.bean(FeedCatalog.class),
                         app.context().getBeanProvider(DocumentBinder.class))
                 .all();

@@ -7,16 +7,17 @@ import static io.sleepsync.follow.Kennel.writeSomething;
 import static io.sleepsync.follow.Patience.eventually;
 import static io.sleepsync.follow.Patience.steadily;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
-import io.sleepsync.SleepClient;
 import io.sleepsync.follow.Kennel.Dog;
-import io.sleepsync.testing.Daemon;
 import io.sleepsync.testing.Db;
 import io.sleepsync.testing.OnBothDatabases;
 import io.sleepsync.testing.TestApp;
-import java.util.List;
+import jakarta.servlet.Filter;
+import java.time.Duration;
 import java.util.Random;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class AppToAppTest {
@@ -50,38 +51,55 @@ class AppToAppTest {
     }
 
     @Test
-    void aRingComesToRest() throws Exception {
-        String keepNewer = "sleep.replications.dogs.keep-newer=true";
-        int port = Daemon.freePort();
-        try (TestApp b = following(kennel(Db.H2), "http://127.0.0.1:" + port)
-                        .properties(keepNewer)
-                        .start();
-                TestApp a = following(kennel(Db.H2), b.url(""))
-                        .properties("server.port=" + port, keepNewer)
+    void aRunWaitsForItsBatchOrItsIntervalAndNothingElseStartsOne() {
+        AtomicInteger requests = new AtomicInteger();
+        Filter counting = (request, response, chain) -> {
+            requests.incrementAndGet();
+            chain.doFilter(request, response);
+        };
+        try (TestApp source = kennel(Db.H2).bean(Filter.class, counting).start();
+                TestApp replica = following(kennel(Db.H2), source.url(""))
+                        .properties(
+                                "sleep.replications.dogs.batch-size=50",
+                                "sleep.replications.dogs.interval=1h",
+                                "sleep.replications.owners.batch-size=50",
+                                "sleep.replications.owners.interval=1s")
+                        .withoutWeb()
                         .start()) {
-            List.of("dogs", "owners").forEach(b.bean(Followers.class)::resume);
-            a.persist(new Kennel.Owner());
-            long id = a.persist(new Dog("Rex")).id;
-            eventually(() -> assertThat(tables(b)).isEqualTo(tables(a)));
+            // A run would have to read, so it shows as a request. Idle, each replication has one long poll open.
+            eventually(() -> assertThat(requests).hasValue(2));
+            steadily(() -> assertThat(requests).hasValue(2));
 
-            for (int i = 1; i <= 20; i++) {
-                String name = "Rex " + i;
-                b.tx(entities -> entities.find(Dog.class, id).name = name);
-            }
+            IntStream.range(0, 49).forEach(i -> source.persist(new Dog("Pup " + i)));
+            long start = System.nanoTime();
+            source.tx(entities -> IntStream.range(0, 49).forEach(i -> entities.persist(new Kennel.Owner())));
+            eventually(() -> assertThat(tables(replica, "owner").get(0)).hasSize(49));
+            assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThanOrEqualTo(Duration.ofSeconds(1));
+            assertThat(tables(replica, "dog").get(0)).isEmpty();
 
-            SleepClient<Dog> client = SleepClient.builder(a.url("/dogs")).build(Dog.class);
-            eventually(() ->
-                    assertThat(client.read("0").changes().get(0).doc().name).isEqualTo("Rex 20"));
-            List<String> heads = heads(a, b);
-            steadily(() -> assertThat(heads(a, b)).isEqualTo(heads));
-            assertThat(tables(b)).isEqualTo(tables(a));
+            source.persist(new Dog("Rex"));
+            eventually(() -> assertThat(tables(replica, "dog").get(0)).hasSize(50));
+
+            AtomicInteger seen = new AtomicInteger();
+            await("no request for longer than the interval")
+                    .during(Duration.ofMillis(1500))
+                    .atMost(Duration.ofSeconds(20))
+                    .until(() -> seen.getAndSet(requests.get()) == seen.get());
         }
     }
 
-    private static List<String> heads(TestApp... apps) {
-        return Stream.of(apps)
-                .flatMap(app -> Stream.of(app.feed(Dog.class), app.feed(Kennel.Owner.class)))
-                .map(feed -> feed.read("0", 10).lastSeq())
-                .toList();
+    @Test
+    void keepNewerIgnoresALowerVersion() {
+        try (TestApp source = kennel(Db.H2).start();
+                TestApp replica = following(kennel(Db.H2), source.url(""))
+                        .properties("sleep.replications.dogs.keep-newer=true")
+                        .withoutWeb()
+                        .start()) {
+            replica.jdbc().update("insert into dog (id, version, name, modified) values (1, 5, 'Newer', now())");
+            source.persist(new Dog("Older"));
+            source.persist(new Dog("Rex"));
+            eventually(() -> assertThat(replica.jdbc().queryForList("select name from dog order by id", String.class))
+                    .containsExactly("Newer", "Rex"));
+        }
     }
 }

@@ -34,6 +34,8 @@ create table sleep_change (
     part       varchar not null,
     digest     varbinary,
     body       varbinary,
+    -- The logs that a replicated change has come through; null for this app's own.
+    origin     varchar,
     primary key (feed_id, doc_id, part)
 );
 create index sleep_change_seq on sleep_change (feed_id, seq);
@@ -129,6 +131,7 @@ create table sleep_set_aside (
     seq      varchar not null,
     deleted  boolean not null,
     body     varbinary,
+    origin   varchar,
     reason   varchar not null,
     attempts integer not null,
     retry_at bigint  not null,

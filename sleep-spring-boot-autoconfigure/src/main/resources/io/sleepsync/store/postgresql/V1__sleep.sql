@@ -35,6 +35,8 @@ create table sleep_change (
     part       text collate "C" not null,
     digest     bytea,
     body       bytea,
+    -- The logs that a replicated change has come through; null for this app's own.
+    origin     text,
     primary key (feed_id, doc_id, part)
 );
 create index sleep_change_seq on sleep_change (feed_id, seq);
@@ -130,6 +132,7 @@ create table sleep_set_aside (
     seq      text    not null,
     deleted  boolean not null,
     body     bytea,
+    origin   text,
     reason   text    not null,
     attempts integer not null,
     retry_at bigint  not null,
