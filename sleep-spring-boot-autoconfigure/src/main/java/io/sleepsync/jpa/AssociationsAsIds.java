@@ -17,6 +17,9 @@ import java.util.SortedSet;
 import org.hibernate.Hibernate;
 import org.hibernate.collection.spi.PersistentSet;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
+import org.hibernate.metamodel.mapping.DiscriminatedAssociationModelPart;
+import org.hibernate.metamodel.mapping.ModelPart;
+import org.hibernate.metamodel.mapping.PluralAttributeMapping;
 import org.hibernate.persister.entity.EntityPersister;
 import org.hibernate.proxy.HibernateProxy;
 import org.hibernate.proxy.LazyInitializer;
@@ -71,7 +74,9 @@ final class AssociationsAsIds extends ValueSerializerModifier {
             }
             names.add(name);
             boolean persistent = entity != null || embeddables.contains(type);
-            if ((attribute != null && attribute.target() != null) || (persistent && holdsEntities(writer.getType()))) {
+            if ((attribute != null && attribute.target() != null)
+                    || (entity != null && isAny(entity.findAttributeMapping(name)))
+                    || (persistent && holdsEntities(writer.getType()))) {
                 changed.add(
                         new RewritingWriter(writer, (value, json, context) -> context.writeValue(json, ids(value))));
             } else if (writer.getType().isTypeOrSubTypeOf(Set.class)
@@ -96,6 +101,12 @@ final class AssociationsAsIds extends ValueSerializerModifier {
                 ? RewritingWriter.serializer(
                         (proxy, json, context) -> context.writeValue(json, Hibernate.unproxy(proxy)))
                 : serializer;
+    }
+
+    /** An {@code @Any} or {@code @ManyToAny}, whose declared type does not tell that it holds entities. */
+    private static boolean isAny(@Nullable ModelPart part) {
+        return part instanceof DiscriminatedAssociationModelPart
+                || (part instanceof PluralAttributeMapping plural && isAny(plural.getElementDescriptor()));
     }
 
     private boolean holdsEntities(JavaType type) {

@@ -14,6 +14,7 @@ import org.hibernate.metamodel.mapping.EntityValuedModelPart;
 import org.hibernate.metamodel.mapping.ForeignKeyDescriptor;
 import org.hibernate.metamodel.mapping.PluralAttributeMapping;
 import org.hibernate.metamodel.mapping.internal.ToOneAttributeMapping;
+import org.hibernate.persister.collection.CollectionPersister;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +66,17 @@ record Attribute(EntityMappingType owner, List<AttributeMapping> steps) {
     EntityMappingType target() {
         Object end = mapping() instanceof PluralAttributeMapping plural ? plural.getElementDescriptor() : mapping();
         return end instanceof EntityValuedModelPart entity ? entity.getEntityMappingType() : null;
+    }
+
+    ForeignKeyDescriptor foreignKey() {
+        return mapping() instanceof PluralAttributeMapping plural
+                ? plural.getKeyDescriptor()
+                : ((EntityAssociationMapping) mapping()).getForeignKeyDescriptor();
+    }
+
+    boolean is(CollectionPersister collection) {
+        return mapping() instanceof PluralAttributeMapping plural
+                && plural.getCollectionDescriptor().getRole().equals(collection.getRole());
     }
 
     /** Whether it is written by the other side. */

@@ -81,7 +81,7 @@ final class CollectionListener
         }
 
         reaches.getOrDefault(role.getRole(), Map.of())
-                .forEach((feed, reach) -> WriteListener.record(session, keys -> {
+                .forEach((feed, reach) -> entities.record(session, keys -> {
                     boolean nothingWritten = !existed && collection.empty();
                     boolean removal = event instanceof PreCollectionRemoveEvent;
                     if (reach == Reach.ALWAYS

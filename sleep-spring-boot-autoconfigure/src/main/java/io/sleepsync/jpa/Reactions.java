@@ -5,8 +5,6 @@ import io.sleepsync.capture.TrackedTable;
 import io.sleepsync.store.Feed;
 import io.sleepsync.store.Key.Kind;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -75,22 +73,17 @@ final class Reactions {
         List<Attribute> used =
                 root.tree().flatMap(node -> node.used.keySet().stream()).toList();
         if (collection.isOneToMany()) {
-            if (root.tree().anyMatch(node -> mapsColumn(node.type, key))) {
+            if (root.tree().anyMatch(node -> ParentKey.isMappedIn(node.type, key))) {
                 return Reach.ALWAYS;
             }
-            boolean shown = used.stream()
-                    .anyMatch(attribute -> attribute
-                            .mapping()
-                            .getNavigableRole()
-                            .equals(collection.getAttributeMapping().getNavigableRole()));
+            boolean shown = used.stream().anyMatch(attribute -> attribute.is(collection));
             return shown ? Reach.WHEN_TAKING : Reach.NEVER;
         }
-        boolean readFromOtherSide = used.stream().anyMatch(attribute -> {
-            var plural = attribute.plural();
-            return plural != null
-                    && attribute.isInverse()
-                    && plural.getKeyDescriptor().getKeyTable().equals(key.getKeyTable());
-        });
+        // The other side may be an inverse collection, or a second owner of the same join table.
+        boolean readFromOtherSide = used.stream()
+                .anyMatch(attribute -> attribute.plural() != null
+                        && !attribute.is(collection)
+                        && attribute.foreignKey().getKeyTable().equals(key.getKeyTable()));
         return readFromOtherSide || !isInKnownHierarchy(collection.getOwnerEntityPersister())
                 ? Reach.ALWAYS
                 : Reach.NEVER;
@@ -101,54 +94,32 @@ final class Reactions {
         Reaction byJoin = child == null
                 ? (keys, write) -> {}
                 : (keys, write) -> keys.reached(feed, child.path(), child.ids.format(write.id()));
-        String mappedBy = attribute.mappedBy();
-        if (attribute.isKeyedByTarget() && mappedBy != null) {
-            int position = Arrays.asList(type.getPropertyNames()).indexOf(mappedBy);
-            if (position >= 0 && type.getPropertyTypes()[position].isEntityType()) {
-                return (keys, write) -> {
-                    byParents(keys, write, node, position);
-                    // The row may have a parent that this session has not seen.
-                    if (write.kind() == Kind.UPDATE) {
-                        byJoin.accept(keys, write);
-                    }
-                };
-            }
+        ParentKey parents = attribute.isKeyedByTarget() ? ParentKey.of(feed, node, attribute, type) : null;
+        if (parents != null && attribute.isInverse()) {
+            return (keys, write) -> {
+                parents.record(keys, write);
+                // The row may have a parent that this session has not seen.
+                if (write.kind() == Kind.UPDATE) {
+                    byJoin.accept(keys, write);
+                }
+            };
         }
         // The link outlives the target, goes with it, or is written with it: none of these tells the parent.
         boolean untraceableDelete = attribute.isKeyedByTarget() || attribute.isInverse();
-        boolean untraceableAlways = attribute.isKeyedByTarget() && attribute.isInverse();
-        boolean remembered = attribute.isKeyedByTarget() && !attribute.isInverse();
         return (keys, write) -> {
             boolean insert = write.kind() == Kind.INSERT;
-            if (insert && remembered && write.entity() != null) {
+            if (insert && attribute.isKeyedByTarget() && write.entity() != null) {
                 keys.markInserted(write.entity());
             }
-            if (untraceableAlways
-                    || (!insert && attribute.hidesTargets())
-                    || (write.kind() == Kind.DELETE && untraceableDelete)) {
+            if (parents != null) {
+                parents.record(keys, write);
+            }
+            if ((!insert && attribute.hidesTargets()) || (write.kind() == Kind.DELETE && untraceableDelete)) {
                 keys.unknownRows(feed);
             } else {
                 byJoin.accept(keys, write);
             }
         };
-    }
-
-    /** Names the old and the new parent from the child's own reference to it. */
-    private void byParents(Recording keys, Write write, Node parent, int position) {
-        boolean rowWritten = write.after() != null || write.kind() == Kind.DELETE;
-        if (rowWritten && write.kind() != Kind.INSERT && write.before() == null) {
-            keys.unknownRows(feed);
-        }
-        for (Object[] state : Arrays.asList(write.before(), write.after())) {
-            if (state != null && parent.javaType().isInstance(state[position])) {
-                Object id = Entities.idOf(parent.type, state[position]);
-                if (id != null) {
-                    keys.reached(feed, parent.path(), parent.ids.format(id));
-                }
-            } else if (state != null && state[position] != null) {
-                keys.unknownRows(feed);
-            }
-        }
     }
 
     private boolean isInKnownHierarchy(EntityPersister type) {
@@ -159,18 +130,5 @@ final class Reactions {
 
     private boolean tracks(String table) {
         return tables.contains(TrackedTable.plain(table));
-    }
-
-    /** Whether the entity has an attribute, most likely read-only, on the column that somebody else's collection writes. */
-    private static boolean mapsColumn(EntityMappingType type, ForeignKeyDescriptor key) {
-        Set<String> columns = new HashSet<>();
-        type.forEachAttributeMapping(attribute -> {
-            if (!attribute.isPluralAttributeMapping()) {
-                attribute.forEachSelectable((index, column) ->
-                        columns.add(column.getContainingTableExpression() + "." + column.getSelectionExpression()));
-            }
-        });
-        return columns.contains(
-                key.getKeyTable() + "." + key.getKeyPart().getSelectable(0).getSelectionExpression());
     }
 }

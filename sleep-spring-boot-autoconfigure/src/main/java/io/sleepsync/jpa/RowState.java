@@ -5,10 +5,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.hibernate.Hibernate;
 import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.hibernate.metamodel.mapping.BasicValuedModelPart;
 import org.hibernate.metamodel.mapping.CompositeIdentifierMapping;
+import org.hibernate.metamodel.mapping.DiscriminatedAssociationModelPart;
 import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
+import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.metamodel.mapping.EntityValuedModelPart;
 import org.hibernate.metamodel.mapping.ForeignKeyDescriptor;
 import org.hibernate.metamodel.mapping.JdbcMapping;
@@ -69,6 +72,14 @@ final class RowState {
             return of(
                     entity.getEntityMappingType().getIdentifierMapping(),
                     Entities.idOf(entity.getEntityMappingType(), value));
+        }
+        if (part instanceof DiscriminatedAssociationModelPart any) {
+            EntityMappingType target = any.findContainingEntityMapping()
+                    .getEntityPersister()
+                    .getFactory()
+                    .getMappingMetamodel()
+                    .getEntityDescriptor(Hibernate.getClass(value));
+            return List.of(target.getEntityName(), IdCodec.of(target).format(Entities.idOf(target, value)));
         }
         if (part instanceof CompositeIdentifierMapping id) {
             return ofAll(id.getMappedIdEmbeddableTypeDescriptor(), value);

@@ -7,11 +7,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.hibernate.metamodel.mapping.EntityAssociationMapping;
 import org.hibernate.metamodel.mapping.EntityIdentifierMapping;
 import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.metamodel.mapping.ForeignKeyDescriptor;
-import org.hibernate.metamodel.mapping.PluralAttributeMapping;
 import org.hibernate.metamodel.mapping.SelectableConsumer;
 import org.hibernate.type.SqlTypes;
 import org.jspecify.annotations.Nullable;
@@ -62,15 +60,13 @@ final class TableMap {
             add(node, table, key.get()::accept, main ? Role.ENTITY : Role.PART);
         });
         for (Attribute attribute : node.attributes) {
-            PluralAttributeMapping plural = attribute.plural();
             boolean used = node.used.containsKey(attribute);
-            if (plural != null && (used || !(attribute.isInverse() || attribute.isKeyedByTarget()))) {
-                add(
-                        node,
-                        plural.getKeyDescriptor(),
-                        attribute.isInverse() || attribute.isKeyedByTarget() ? Role.REFERRER : Role.PART);
-            } else if (used && attribute.isInverse() && attribute.mapping() instanceof EntityAssociationMapping toOne) {
-                add(node, toOne.getForeignKeyDescriptor(), Role.REFERRER);
+            if (attribute.isInverse() || attribute.isKeyedByTarget()) {
+                if (used) {
+                    add(node, attribute.foreignKey(), Role.REFERRER);
+                }
+            } else if (attribute.plural() != null) {
+                add(node, attribute.foreignKey(), Role.PART);
             }
             EntityMappingType target = attribute.target();
             if (used && target != null && attribute.hidesTargets() && !attribute.isKeyedByTarget()) {

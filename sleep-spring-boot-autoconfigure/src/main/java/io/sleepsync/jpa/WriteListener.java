@@ -12,6 +12,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.event.service.spi.EventListenerRegistry;
@@ -38,6 +40,8 @@ final class WriteListener
                 PostDeleteEventListener,
                 PostUpsertEventListener,
                 MergeEventListener {
+
+    private static final Log log = LogFactory.getLog(WriteListener.class);
 
     private final Map<String, List<Reaction>> byEntity = new HashMap<>();
     /** For each entity, the feeds that its collections reach, which a stateless session writes without usable events. */
@@ -164,7 +168,15 @@ final class WriteListener
         }
     }
 
-    static void record(SharedSessionContractImplementor session, Consumer<Recording> writes) {
-        Capture.record(session.getJdbcCoordinator().getLogicalConnection().getPhysicalConnection(), writes);
+    /** What cannot be put into keys, such as an id with a null in it, is left to a scan and never fails the flush. */
+    void record(SharedSessionContractImplementor session, Consumer<Recording> writes) {
+        Capture.record(session.getJdbcCoordinator().getLogicalConnection().getPhysicalConnection(), keys -> {
+            try {
+                writes.accept(keys);
+            } catch (RuntimeException e) {
+                log.debug("A write could not be traced to its rows, so the feeds are scanned", e);
+                feeds.forEach(keys::unknownRows);
+            }
+        });
     }
 }

@@ -29,6 +29,7 @@ final class Numbering {
     private final List<JournalEntry> entries = new ArrayList<>();
     private long head;
     private int changes;
+    private boolean unknownDelete;
 
     Numbering(DocumentSource source, FeedState state, Origins origins) {
         this.source = source;
@@ -47,6 +48,11 @@ final class Numbering {
 
     int changes() {
         return changes;
+    }
+
+    /** Whether an older row was deleted under an id that is not listed: the database may spell it otherwise. */
+    boolean sawUnknownDelete() {
+        return unknownDelete;
     }
 
     /** Returns whether the changelog changes. */
@@ -74,6 +80,7 @@ final class Numbering {
         } else if (versions.isEmpty() && operations.contains(Kind.DELETE) && !source.hidesRows()) {
             // Created and deleted between two rounds. Whoever made it may hold a copy.
             change(id, Partitioning.WHOLE, null, null, null, operations);
+            unknownDelete |= !operations.contains(Kind.INSERT);
         }
         return changes > changesBefore;
     }

@@ -85,12 +85,13 @@ final class RoundRunner {
             foundByScan += publishSlice(round, some, writes, numbering);
             from += some.size();
         }
-        if (writes.scanRequested()) {
+        boolean scan = writes.scanRequested() || numbering.sawUnknownDelete();
+        if (scan) {
             round.requestScan();
         }
         return new Outcome(
                 round.start().state().withHead(numbering.head()),
-                round.start().scansRequested() + (writes.scanRequested() ? 1 : 0),
+                round.start().scansRequested() + (scan ? 1 : 0),
                 drained ? Long.MAX_VALUE : pending.get(pending.size() - 1).id(),
                 pending.size(),
                 numbering.changes(),

@@ -76,7 +76,7 @@ final class Slice {
             Map<String, Document> loaded = database.readOnly(sql, connection -> source.load(connection, ids));
             loaded.forEach(Slice::checkKey);
             documents.putAll(loaded);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | StackOverflowError | AssertionError | LinkageError e) {
             if (!(e instanceof DocumentException) && GENERAL_FAILURES.stream().anyMatch(Sql.stateOf(e)::startsWith)) {
                 throw e;
             }

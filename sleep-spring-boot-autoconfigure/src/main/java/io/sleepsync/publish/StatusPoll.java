@@ -66,7 +66,7 @@ final class StatusPoll {
                 reader.proceed(Objects.requireNonNull(statuses.get(reader.feedId)), this::answerLater);
             }
             statuses.values().forEach(status -> apply(status, roundsBefore.getOrDefault(status.feedId(), 0L)));
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             trouble.report(log, "SLEEP could not read the state of its feeds", e);
             arrived.forEach(reader -> reader.answer.completeExceptionally(e));
         }

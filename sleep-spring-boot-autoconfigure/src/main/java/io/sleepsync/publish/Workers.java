@@ -2,7 +2,6 @@ package io.sleepsync.publish;
 
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
@@ -22,8 +21,9 @@ final class Workers {
     void start() {
         CustomizableThreadFactory factory = new CustomizableThreadFactory("sleep-" + name + "-");
         factory.setDaemon(true);
+        // Work that arrives during a stop is cancelled, or its task would wait for it even after the next start.
         ScheduledThreadPoolExecutor started =
-                new ScheduledThreadPoolExecutor(threads, factory, new ThreadPoolExecutor.DiscardPolicy());
+                new ScheduledThreadPoolExecutor(threads, factory, (work, pool) -> ((Future<?>) work).cancel(false));
         started.setRemoveOnCancelPolicy(true);
         started.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
         executor = started;

@@ -3,6 +3,7 @@ package io.sleepsync.store;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -10,6 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 
 /**
  * The app's database, seen from our tables. Each call borrows a connection of its own and returns it, whatever
@@ -26,6 +28,7 @@ public final class Database {
     private static final Pattern OUR_TABLE = Pattern.compile("(?i)\\b(from|join|into|update|vacuum \\(.*\\)) (sleep_)");
 
     private final DataSource dataSource;
+    private final DataSource unshared;
     private final Kind kind;
     private final Dialect dialect;
     private final String schema;
@@ -35,6 +38,7 @@ public final class Database {
     private Database(DataSource dataSource, Connection connection, @Nullable String schema) throws SQLException {
         String product = connection.getMetaData().getDatabaseProductName();
         this.dataSource = dataSource;
+        this.unshared = withoutAppTransactions(dataSource);
         this.kind = switch (product) {
             case "H2" -> Kind.H2;
             case "PostgreSQL" -> Kind.POSTGRESQL;
@@ -146,7 +150,7 @@ public final class Database {
     }
 
     <T extends @Nullable Object> T borrow(boolean autoCommit, Function<Sql, T> work) {
-        try (Connection connection = dataSource.getConnection()) {
+        try (Connection connection = unshared.getConnection()) {
             boolean poolSetting = connection.getAutoCommit();
             try (Dialect.Restore ignored = () -> connection.setAutoCommit(poolSetting)) {
                 connection.setAutoCommit(autoCommit);
@@ -155,6 +159,14 @@ public final class Database {
         } catch (SQLException e) {
             throw Sql.failure(e);
         }
+    }
+
+    /** Such a proxy would hand us the connection of the caller's transaction, which we would then commit. */
+    private static DataSource withoutAppTransactions(DataSource dataSource) throws SQLException {
+        return dataSource.isWrapperFor(TransactionAwareDataSourceProxy.class)
+                ? Objects.requireNonNull(
+                        dataSource.unwrap(TransactionAwareDataSourceProxy.class).getTargetDataSource())
+                : dataSource;
     }
 
     private static void rollBack(Connection connection, Throwable reason) {
