@@ -19,8 +19,7 @@ import liquibase.integration.spring.SpringLiquibase;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.springframework.core.io.Resource;
-import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
+import org.springframework.core.io.ClassPathResource;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** The ways in which an app gets its tables and first rows. */
@@ -149,10 +148,7 @@ class SchemaOwnersTest {
         assertThat(refusal(builder)).contains(script, "sleep.schema.migrate=false");
         assertThat(refusal(builder.properties("sleep.schema.migrate=false"))).contains(script, "grant");
 
-        for (Resource sql : new PathMatchingResourcePatternResolver()
-                .getResources("classpath:io/sleepsync/store/postgresql/*.sql")) {
-            dba.execute(sql.getContentAsString(StandardCharsets.UTF_8));
-        }
+        dba.execute(new ClassPathResource(script).getContentAsString(StandardCharsets.UTF_8));
         ourTables(database)
                 .forEach(table -> dba.execute("grant select, insert, update, delete on " + table + " to restricted"));
         try (TestApp app = builder.start()) {
