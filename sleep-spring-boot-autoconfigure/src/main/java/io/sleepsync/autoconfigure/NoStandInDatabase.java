@@ -8,12 +8,13 @@ import org.springframework.core.env.Environment;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
 /**
- * We refuse to start on a database that we do not support. One that lives in memory only stands in for the real one
- * in the app's tests, though, and those should pass as they did before.
+ * We refuse to start on a database that we do not support. In a {@code @SpringBootTest}, though, one that lives in
+ * memory only stands in for the real one, and the app's tests should pass as they did before.
  */
 final class NoStandInDatabase implements ConfigurationCondition {
 
-    private static final Pattern STAND_IN = Pattern.compile("(?i)\\s*jdbc:(hsqldb:mem|derby:memory):");
+    private static final String SET_BY_SPRING_BOOT_TEST = "org.springframework.boot.test.context.SpringBootTestContextBootstrapper";
+private static final Pattern STAND_IN = Pattern.compile("(?i)\\s*jdbc:(hsqldb:mem|derby:memory):");
 
     @Override
     public ConfigurationPhase getConfigurationPhase() {
@@ -23,7 +24,7 @@ final class NoStandInDatabase implements ConfigurationCondition {
     @Override
     public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
         Environment settings = context.getEnvironment();
-        if (settings.containsProperty("sleep.enabled")) {
+        if (!settings.containsProperty(SET_BY_SPRING_BOOT_TEST) || settings.containsProperty("sleep.enabled")) {
             return true;
         }
         String url;

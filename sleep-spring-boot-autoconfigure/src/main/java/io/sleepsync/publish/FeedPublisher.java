@@ -20,7 +20,8 @@ final class FeedPublisher {
     private record Waiter(long through, CompletableFuture<Outcome> future) {}
 
     private static final Log log = LogFactory.getLog(FeedPublisher.class);
-    private static final long UNWATCHED_PAUSE = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final int PRUNE_EVERY = 4096;
+private static final long UNWATCHED_PAUSE = TimeUnit.MILLISECONDS.toNanos(50);
     private static final long WATCHED_PAUSE = TimeUnit.MILLISECONDS.toNanos(5);
 
     private final Feed feed;
@@ -60,6 +61,10 @@ final class FeedPublisher {
     synchronized CompletableFuture<Outcome> published(long through) {
         Waiter waiter = new Waiter(through, new CompletableFuture<>());
         waiters.add(waiter);
+// While a round hangs, those who have given up would pile up.
+if (waiters.size() % PRUNE_EVERY == 0) {
+  waiters.removeIf(other -> other.future().isDone());
+}
         return waiter.future();
     }
 

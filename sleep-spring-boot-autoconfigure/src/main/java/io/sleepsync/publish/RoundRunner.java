@@ -1,5 +1,7 @@
 package io.sleepsync.publish;
 
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import io.sleepsync.store.Database;
 import io.sleepsync.store.Failures;
 import io.sleepsync.store.Feed;
@@ -75,7 +77,7 @@ final class RoundRunner {
     private Outcome publish(Round round, int maxKeys) {
         List<PendingRow> pending = round.start().pending();
         Writes writes = new Writes(pending, source);
-        writes.addEmbedding((path, ids) -> source.embedding(round.sql().connection(), path, ids));
+        writes.addEmbedding((path, ids) -> embedding(round, path, ids));
         boolean drained = pending.stream().mapToInt(PendingRow::keyCount).sum() < maxKeys;
         Numbering numbering = new Numbering(source, round.start().state(), origins(round, drained));
         List<String> ids = writes.ids();
@@ -98,7 +100,17 @@ final class RoundRunner {
                 foundByScan);
     }
 
-    private Origins origins(Round round, boolean drained) {
+    /** A query that keeps failing must not stall the feed: a scan finds the same rows. */
+private @Nullable List<String> embedding(Round round, String path, Set<String> ids) {
+ try {
+  return database.readOnly(round.sql(), connection -> source.embedding(connection, path, ids));
+ } catch (RuntimeException e) {
+  log.debug("Feed " + feed.path() + " could not follow " + path + " back, and scans instead", e);
+  return null;
+ }
+}
+
+private Origins origins(Round round, boolean drained) {
         Origins origins = new Origins(source);
         if (mayHaveOrigins) {
             origins.read(round.start().pending());

@@ -1,5 +1,6 @@
 package io.sleepsync.wire;
 
+import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** Ids and documents in CouchDB's form, where a leading underscore is reserved and stops a whole replication. */
@@ -60,6 +61,11 @@ public final class CouchDocuments {
 
     /** Copies each top-level field whose name does not start with an underscore, with a comma before it. */
     private static void copyFields(JsonBytes out, byte[] object) {
+// Nearly every document can be copied whole. A search in Latin-1 text compares many bytes at a time.
+if (object[1] == '"' && !new String(object, StandardCharsets.ISO_8859_1).contains("\"_")) {
+  out.raw(',').raw(object, 1, object.length - 1);
+  return;
+}
         int depth = 0;
         int fieldStart = -1;
         for (int i = 0; i < object.length; i++) {

@@ -1,5 +1,6 @@
 package io.sleepsync.hosts;
 
+import org.springframework.boot.test.context.SpringBootTestContextBootstrapper;
 import static io.sleepsync.hosts.Checks.ourTables;
 import static io.sleepsync.hosts.Checks.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -67,15 +68,15 @@ class RefusalsTest {
     }
 
     @Test
-    void anotherDatabase(@TempDir Path directory) {
-        assertThat(refusal(onHsqldb("file:" + directory.resolve("app") + ";shutdown=true")))
+    void anotherDatabase() {
+        assertThat(refusal(onHsqldb("mem:refused")))
                 .contains("Dog", "H2 and PostgreSQL", "HSQL", "sleep.enabled=false");
     }
 
     @Test
-    void butAnotherDatabaseInMemoryOnlySwitchesTheFeedsOffSinceItStandsInForTests() {
+    void butInASpringBootTestOneInMemoryOnlySwitchesTheFeedsOff() {
         try (LogCapture log = new LogCapture();
-                TestApp app = onHsqldb("mem:app").start()) {
+                TestApp app = onHsqldb("mem:app").properties(SpringBootTestContextBootstrapper.class.getName() + "=true").start()) {
             app.persist(new Dog(1, "Rex"));
             assertThat(app.context().getBeanDefinitionNames()).noneMatch(name -> name.contains("sleep"));
             assertThat(log.lines())
