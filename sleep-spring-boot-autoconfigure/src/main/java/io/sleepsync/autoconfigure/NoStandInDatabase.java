@@ -13,8 +13,9 @@ import org.springframework.core.type.AnnotatedTypeMetadata;
  */
 final class NoStandInDatabase implements ConfigurationCondition {
 
-    private static final String SET_BY_SPRING_BOOT_TEST = "org.springframework.boot.test.context.SpringBootTestContextBootstrapper";
-private static final Pattern STAND_IN = Pattern.compile("(?i)\\s*jdbc:(hsqldb:mem|derby:memory):");
+    private static final String SET_BY_SPRING_BOOT_TEST =
+            "org.springframework.boot.test.context.SpringBootTestContextBootstrapper";
+    private static final Pattern STAND_IN = Pattern.compile("(?i)\\s*jdbc:(hsqldb:mem|derby:memory):");
 
     @Override
     public ConfigurationPhase getConfigurationPhase() {

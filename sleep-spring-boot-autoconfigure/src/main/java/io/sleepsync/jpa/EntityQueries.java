@@ -46,9 +46,11 @@ final class EntityQueries {
             Consumer<SelectionQuery<Object>> options) {
         List<Object> results = new ArrayList<>();
         Class<?> plain = plainIdClass(type);
-        // An array is one parameter, so that Hibernate and the database both reuse their plans.
-        String condition =
-                plain == null ? "id(" + alias + ") in :ids" : "sql('?', id(" + alias + ")) = sql('any(?)', :ids)";
+        // An array is one parameter, so that Hibernate and the database both reuse their plans. Hibernate
+        // would take a function's last argument for a possible list and plan anew each time, hence the 0.
+        String condition = plain == null
+                ? "id(" + alias + ") in :ids"
+                : "sql('?', id(" + alias + ")) = sql('any(?) /* ? */', :ids, 0)";
         int step = plain == null ? IN_LIST : Math.max(1, ids.size());
         for (int from = 0; from < ids.size(); from += step) {
             List<Object> some = ids.subList(from, Math.min(ids.size(), from + step));

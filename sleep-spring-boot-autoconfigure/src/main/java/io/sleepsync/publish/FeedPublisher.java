@@ -21,7 +21,7 @@ final class FeedPublisher {
 
     private static final Log log = LogFactory.getLog(FeedPublisher.class);
     private static final int PRUNE_EVERY = 4096;
-private static final long UNWATCHED_PAUSE = TimeUnit.MILLISECONDS.toNanos(50);
+    private static final long UNWATCHED_PAUSE = TimeUnit.MILLISECONDS.toNanos(50);
     private static final long WATCHED_PAUSE = TimeUnit.MILLISECONDS.toNanos(5);
 
     private final Feed feed;
@@ -61,10 +61,10 @@ private static final long UNWATCHED_PAUSE = TimeUnit.MILLISECONDS.toNanos(50);
     synchronized CompletableFuture<Outcome> published(long through) {
         Waiter waiter = new Waiter(through, new CompletableFuture<>());
         waiters.add(waiter);
-// While a round hangs, those who have given up would pile up.
-if (waiters.size() % PRUNE_EVERY == 0) {
-  waiters.removeIf(other -> other.future().isDone());
-}
+        // While a round hangs, those who have given up would pile up.
+        if (waiters.size() % PRUNE_EVERY == 0) {
+            waiters.removeIf(other -> other.future().isDone());
+        }
         return waiter.future();
     }
 

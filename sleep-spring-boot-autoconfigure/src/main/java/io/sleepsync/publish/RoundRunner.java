@@ -1,7 +1,5 @@
 package io.sleepsync.publish;
 
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import io.sleepsync.store.Database;
 import io.sleepsync.store.Failures;
 import io.sleepsync.store.Feed;
@@ -10,8 +8,10 @@ import io.sleepsync.store.PendingRow;
 import io.sleepsync.store.Round;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.log.LogFormatUtils;
 
 /** Runs the rounds of one feed: takes committed keys, compares their rows with the changelog, numbers what differs. */
@@ -101,16 +101,16 @@ final class RoundRunner {
     }
 
     /** A query that keeps failing must not stall the feed: a scan finds the same rows. */
-private @Nullable List<String> embedding(Round round, String path, Set<String> ids) {
- try {
-  return database.readOnly(round.sql(), connection -> source.embedding(connection, path, ids));
- } catch (RuntimeException e) {
-  log.debug("Feed " + feed.path() + " could not follow " + path + " back, and scans instead", e);
-  return null;
- }
-}
+    private @Nullable List<String> embedding(Round round, String path, Set<String> ids) {
+        try {
+            return database.readOnly(round.sql(), connection -> source.embedding(connection, path, ids));
+        } catch (RuntimeException e) {
+            log.debug("Feed " + feed.path() + " could not follow " + path + " back, and scans instead", e);
+            return null;
+        }
+    }
 
-private Origins origins(Round round, boolean drained) {
+    private Origins origins(Round round, boolean drained) {
         Origins origins = new Origins(source);
         if (mayHaveOrigins) {
             origins.read(round.start().pending());

@@ -127,7 +127,7 @@ public final class Database {
 
     /** Reaches our tables inside somebody else's transaction. */
     public Sql on(Connection connection) {
-        return new Sql(connection, text -> qualified.computeIfAbsent(text, this::qualify));
+        return new Sql(connection, dialect, text -> qualified.computeIfAbsent(text, this::qualify));
     }
 
     /** The work must start with {@link Dialect#begin} or {@link Dialect#beginRound}. */

@@ -3,6 +3,7 @@ package io.sleepsync.store;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The statements that differ between databases, most of them to save PostgreSQL's round trips. */
 interface Dialect {
@@ -29,6 +30,9 @@ interface Dialect {
     void beginReadOnly(Sql sql);
 
     void endReadOnly(Sql sql);
+
+    /** Runs a query that an index serves in order, so that its cost follows its limit and not the table's size. */
+    <T> T queryInIndexOrder(Sql sql, String query, Sql.RowReader<T> readAll, @Nullable Object... parameters);
 
     /** A query on changelog rows whose parameters are an array of ids and the feed. A where clause may follow. */
     String selectByIds(String columns);

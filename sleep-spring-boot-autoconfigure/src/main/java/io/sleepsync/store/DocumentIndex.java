@@ -42,7 +42,7 @@ public record DocumentIndex(Database database, Feed feed, String partition) {
         query.append(descending ? " order by feed_id desc, doc_id desc" : " order by feed_id, doc_id");
         query.append(" limit ? offset ?");
         parameters.addAll(List.of(limit, skip));
-        return database.read(sql -> sql.list(query.toString(), row -> row.getString(1), parameters.toArray()));
+        return database.read(sql -> sql.page(query.toString(), row -> row.getString(1), parameters.toArray()));
     }
 
     /** How many documents are not deleted. It visits them all. */

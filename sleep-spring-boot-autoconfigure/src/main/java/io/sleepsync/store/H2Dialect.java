@@ -62,6 +62,11 @@ final class H2Dialect implements Dialect {
         sql.execute("rollback to savepoint sleep_load");
     }
 
+    @Override
+    public <T> T queryInIndexOrder(Sql sql, String query, Sql.RowReader<T> readAll, @Nullable Object... parameters) {
+        return sql.run(query, statement -> readAll.read(statement.executeQuery()), parameters);
+    }
+
     /** The outer join fixes the order of the tables, so that this is one index probe per id. */
     @Override
     public String selectByIds(String columns) {

@@ -120,7 +120,7 @@ public final class Journal {
     private static List<Long> trimmable(Sql sql, Feed feed, long oldestKept, int limit) {
         record Entry(long seq, long at) {}
         return sql
-                .list(
+                .page(
                         "select seq, at_millis from sleep_journal where feed_id = ? and seq <= coalesce("
                                 + "(select min(passed_seq) from sleep_journal_reader where feed_id = ?), "
                                 + Long.MAX_VALUE + ") order by feed_id, seq limit ?",

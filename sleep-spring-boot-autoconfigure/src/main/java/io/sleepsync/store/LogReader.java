@@ -1,6 +1,5 @@
 package io.sleepsync.store;
 
-import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +31,7 @@ record LogReader<T>(
 
     Chunk<T> chunk(Sql sql, Span span, boolean descending, int limit) {
         Optional<List<T>> whole = content.isEmpty()
-                ? Optional.of(sql.list(select(head, span, descending), reader, span.parameters(limit)))
+                ? Optional.of(sql.page(select(head, span, descending), reader, span.parameters(limit)))
                 : smallRows(sql, span, descending, limit);
         return whole.map(rows -> new Chunk<>(rows, rows.size() < limit))
                 .orElseGet(() -> fittingRows(sql, span, descending, limit));
@@ -44,7 +43,7 @@ record LogReader<T>(
                 + " rows unbounded preceding) - (" + size() + ") as earlier from ("
                 + select(columns(), span, descending)
                 + ") a) b where earlier < " + CHUNK_BYTES + " " + order;
-        List<T> fitting = sql.list(query, reader, span.parameters(limit));
+        List<T> fitting = sql.page(query, reader, span.parameters(limit));
         return new Chunk<>(
                 fitting,
                 fitting.size() < limit && fitting.stream().mapToLong(sizeOf).sum() < CHUNK_BYTES);
@@ -55,10 +54,9 @@ record LogReader<T>(
         // A power of two, so that there are few different statements.
         String small = size() + " <= " + Integer.highestOneBit(2 * CHUNK_BYTES / Math.max(1, limit));
         String query = select(head + each(", case when " + small + " then %s end") + ", " + small, span, descending);
-        return sql.run(
+        return sql.readPage(
                 query,
-                statement -> {
-                    ResultSet row = statement.executeQuery();
+                row -> {
                     int isSmall = row.getMetaData().getColumnCount();
                     List<T> rows = new ArrayList<>();
                     while (row.next()) {
@@ -94,7 +92,7 @@ record LogReader<T>(
             double density = (double) counted / (row.getLong(3) - row.getLong(2) + 1);
             return counted + Math.round((span.through() - row.getLong(3)) * density);
         };
-        return sql.first(query, estimate, span.parameters(EXACT_COUNT)).orElseThrow();
+        return sql.page(query, estimate, span.parameters(EXACT_COUNT)).get(0);
     }
 
     private String select(String what, Span span, boolean descending) {

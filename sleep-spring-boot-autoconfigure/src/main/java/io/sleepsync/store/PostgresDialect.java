@@ -23,12 +23,25 @@ final class PostgresDialect implements Dialect {
     private static final String DURABLE =
             "case when current_setting('synchronous_commit') = 'off' then set_config('synchronous_commit', 'local', true) end";
 
+    /**
+     * Our tables grow faster than their statistics. Taking one for small, the planner would read and sort all the rest
+     * of a log for each page. Left with one plan, it also need not look for it each time.
+     */
+    private static final String BY_INDEX = "set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true),"
+            + " set_config('enable_bitmapscan', 'off', true), set_config('enable_sort', 'off', true),"
+            + " set_config('plan_cache_mode', 'force_generic_plan', true)";
+
+    /** The app's own queries get the planner back. Rows are still looked up by their ids. */
+    private static final String BEGIN_READ_ONLY =
+            "savepoint sleep_load; select set_config('transaction_read_only', 'on', true),"
+                    + " set_config('enable_bitmapscan', null, true), set_config('enable_sort', null, true), set_config('plan_cache_mode', null, true)";
+
     private static final String BEGIN =
             "set transaction isolation level read committed; " + TIME_LIMITS + "; select " + DURABLE;
     private static final String BEGIN_SNAPSHOT = "set transaction isolation level repeatable read; " + TIME_LIMITS;
 
     private static final String BEGIN_ROUND = BEGIN_SNAPSHOT + "; " + Feeds.LOCK + " returning " + Feeds.STATE
-            + ", scans_requested, " + DURABLE
+            + ", scans_requested, " + DURABLE + ", " + BY_INDEX
             + "; delete from sleep_pending where ctid = any(array(select ctid from (select ctid,"
             + " sum(key_count) over (order by id rows unbounded preceding) - key_count as earlier"
             + " from sleep_pending where feed_id = ? order by id limit ?) a where earlier < ?))"
@@ -90,12 +103,24 @@ final class PostgresDialect implements Dialect {
 
     @Override
     public void beginReadOnly(Sql sql) {
-        sql.execute("savepoint sleep_load; set local transaction_read_only = on");
+        sql.execute(BEGIN_READ_ONLY);
     }
 
     @Override
     public void endReadOnly(Sql sql) {
         sql.execute("rollback to savepoint sleep_load; release savepoint sleep_load");
+    }
+
+    /** Statements that are sent together share a transaction, also with auto-commit on. */
+    @Override
+    public <T> T queryInIndexOrder(Sql sql, String query, Sql.RowReader<T> readAll, @Nullable Object... parameters) {
+        return sql.run(
+                "select " + BY_INDEX + "; " + query,
+                statement -> {
+                    statement.execute();
+                    return readAll.read(nextRows(statement, statement.getMoreResults()));
+                },
+                parameters);
     }
 
     /** The offset keeps this one index probe per id, whatever the statistics say of a table that is growing fast. */

@@ -28,9 +28,11 @@ public final class Sql {
     }
 
     private final Connection connection;
+    private final Dialect dialect;
     private final UnaryOperator<String> qualifier;
 
-    Sql(Connection connection, UnaryOperator<String> qualifier) {
+    Sql(Connection connection, Dialect dialect, UnaryOperator<String> qualifier) {
+        this.dialect = dialect;
         this.connection = connection;
         this.qualifier = qualifier;
     }
@@ -50,6 +52,15 @@ public final class Sql {
 
     public <T> List<T> list(String text, RowReader<T> reader, @Nullable Object... parameters) {
         return run(text, statement -> rows(statement.executeQuery(), reader), parameters);
+    }
+
+    /** As {@link #list}, for a few rows of a large table in the order of an index. */
+    <T> List<T> page(String text, RowReader<T> reader, @Nullable Object... parameters) {
+        return readPage(text, result -> rows(result, reader), parameters);
+    }
+
+    <T> T readPage(String text, RowReader<T> readAll, @Nullable Object... parameters) {
+        return dialect.queryInIndexOrder(this, text, readAll, parameters);
     }
 
     public <T> Optional<T> first(String text, RowReader<T> reader, @Nullable Object... parameters) {

@@ -61,11 +61,11 @@ public final class CouchDocuments {
 
     /** Copies each top-level field whose name does not start with an underscore, with a comma before it. */
     private static void copyFields(JsonBytes out, byte[] object) {
-// Nearly every document can be copied whole. A search in Latin-1 text compares many bytes at a time.
-if (object[1] == '"' && !new String(object, StandardCharsets.ISO_8859_1).contains("\"_")) {
-  out.raw(',').raw(object, 1, object.length - 1);
-  return;
-}
+        // Nearly every document can be copied whole. A search in Latin-1 text compares many bytes at a time.
+        if (object[1] == '"' && !new String(object, StandardCharsets.ISO_8859_1).contains("\"_")) {
+            out.raw(',').raw(object, 1, object.length - 1);
+            return;
+        }
         int depth = 0;
         int fieldStart = -1;
         for (int i = 0; i < object.length; i++) {

@@ -1,6 +1,5 @@
 package io.sleepsync.hosts;
 
-import org.springframework.boot.test.context.SpringBootTestContextBootstrapper;
 import static io.sleepsync.hosts.Checks.ourTables;
 import static io.sleepsync.hosts.Checks.refusal;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,17 +13,16 @@ import io.sleepsync.testing.TestApp;
 import io.sleepsync.testing.TestApp.Feature;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
-import java.nio.file.Path;
 import java.util.Map;
 import javax.sql.DataSource;
 import org.hibernate.annotations.Filter;
 import org.hibernate.annotations.FilterDef;
 import org.hibernate.engine.jdbc.connections.spi.AbstractDataSourceBasedMultiTenantConnectionProviderImpl;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.hibernate.autoconfigure.HibernatePropertiesCustomizer;
+import org.springframework.boot.test.context.SpringBootTestContextBootstrapper;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Primary;
 import org.springframework.core.env.Environment;
@@ -76,7 +74,9 @@ class RefusalsTest {
     @Test
     void butInASpringBootTestOneInMemoryOnlySwitchesTheFeedsOff() {
         try (LogCapture log = new LogCapture();
-                TestApp app = onHsqldb("mem:app").properties(SpringBootTestContextBootstrapper.class.getName() + "=true").start()) {
+                TestApp app = onHsqldb("mem:app")
+                        .properties(SpringBootTestContextBootstrapper.class.getName() + "=true")
+                        .start()) {
             app.persist(new Dog(1, "Rex"));
             assertThat(app.context().getBeanDefinitionNames()).noneMatch(name -> name.contains("sleep"));
             assertThat(log.lines())

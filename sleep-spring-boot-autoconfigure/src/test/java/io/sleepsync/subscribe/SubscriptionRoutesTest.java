@@ -129,10 +129,10 @@ class SubscriptionRoutesTest {
                 json(subscribe(app, "/registerForPotentialDifferences", potential, ""), 200);
             }
             app.persist(new Dog(3, "Rex"));
-potential.awaitChanges(1);
-app.tx(em -> em.merge(new Dog(3, "Rex")));
-potential.awaitChanges(2);
-app.tx(em -> em.remove(em.find(Dog.class, 3L)));
+            potential.awaitChanges(1);
+            app.tx(em -> em.merge(new Dog(3, "Rex")));
+            potential.awaitChanges(2);
+            app.tx(em -> em.remove(em.find(Dog.class, 3L)));
 
             String rex = "[{'s':'/dogs/3','p':'name','o':'Rex'}]";
             JsonNode added = parse("{'graph':'/dogs','delta':{'inserts':" + rex + ",'deletes':[]}}");

@@ -91,7 +91,7 @@ public final class App implements AutoCloseable {
                     "spring.data.jpa.repositories.enabled=false",
                     "spring.main.banner-mode=off",
                     "server.shutdown=immediate",
-"server.tomcat.max-keep-alive-requests=-1",
+                    "server.tomcat.max-keep-alive-requests=-1",
                     "server.address=127.0.0.1",
                     "server.port=0");
         }

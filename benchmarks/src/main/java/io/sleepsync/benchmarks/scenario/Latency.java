@@ -33,7 +33,11 @@ final class Latency {
 
     void toOne() throws Exception {
         String work = "Write to one waiting client, ";
-        List<Samples> continuous = compare(Waiters.Mode.CONTINUOUS, 1, bench.rounds(1500, 300));
+        // The JVM compiles a request's code fully only after thousands of them. Erlang needs no such start.
+        try (Waiters waiters = new Waiters(sleep.url("/dogs/_changes"), Waiters.Mode.CONTINUOUS, 1)) {
+            bench.rounds(9000, 1).median(() -> write(waiters, sleep.url("/dogs")));
+        }
+        List<Samples> continuous = compare(Waiters.Mode.CONTINUOUS, 1, bench.rounds(300, 300));
         Figure ours = figure(work + "continuous", continuous);
         ours.beside("CouchDB", continuous.get(1).median()).atMostTimes(1.5);
         List<Samples> longpoll = compare(Waiters.Mode.LONGPOLL, 1, bench.rounds(300, 200));
