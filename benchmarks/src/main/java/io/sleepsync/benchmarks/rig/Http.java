@@ -42,8 +42,8 @@ public final class Http {
             }
         }
         double millis = Clock.millisSince(start);
-        // Each row has a line, and the frame around them takes up to four.
-        Assert.state(lines > rows && lines <= rows + 4, url + " gave " + lines + " lines for " + rows + " rows");
+        // Each row has a line, and the frame around them takes a few, as do CouchDB's keep-alives.
+        Assert.state(lines > rows && lines <= rows + 20, url + " gave " + lines + " lines for " + rows + " rows");
         return millis;
     }
 

@@ -25,12 +25,11 @@ final class Backlog {
         Database watched = bench.postgres();
         bench.app(watched, Dog.class).startPlain().close();
 
+        // Debezium's code runs twice in the warm-up round, so ours gets a second turn too.
+        publish(sleep, writer, rows);
         List<Samples> times = bench.rounds(1, 3)
                 .of(
-                        () -> {
-                            SleepTables.whilePublisherIsHeld(sleep.database(), () -> writer.load(rows));
-                            return Clock.millis(() -> sleep.drain("/dogs"));
-                        },
+                        () -> publish(sleep, writer, rows),
                         () -> debezium(watched, Debezium.Tuning.DEFAULT, rows),
                         () -> debezium(watched, Debezium.Tuning.TUNED, rows));
         sleep.database().expectRows("sleep_change", writer.inserted());
@@ -47,6 +46,11 @@ final class Backlog {
                         Debezium.Tuning.TUNED.title,
                         Clock.perSecond(rows, times.get(2).median()))
                 .atLeastTimes(1);
+    }
+
+    private static double publish(App sleep, Writer writer, int rows) throws Exception {
+        SleepTables.whilePublisherIsHeld(sleep.database(), () -> writer.load(rows));
+        return Clock.millis(() -> sleep.drain("/dogs"));
     }
 
     /** An engine runs only in its own turn, since even an idle one has all of the server's WAL decoded. */
