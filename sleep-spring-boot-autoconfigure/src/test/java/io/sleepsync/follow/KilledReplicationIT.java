@@ -31,7 +31,9 @@ class KilledReplicationIT {
             // Creates the tables, which H2 could otherwise lose half of in the first kill.
             kennel(copy).withoutWeb().start().close();
             for (int kill = 0; kill < 4; kill++) {
-                Process follower = launch(copy, source);
+                String marker = "Before kill " + kill;
+                source.persist(new Kennel.Dog(marker));
+                Process follower = launch(copy, source, marker);
                 try {
                     assertThat(follower.inputReader().lines().anyMatch(READY::equals))
                             .isTrue();
@@ -42,7 +44,7 @@ class KilledReplicationIT {
                     follower.destroyForcibly().waitFor();
                 }
             }
-            assertThat(copy.outside().queryForList("select id from dog")).isNotEmpty();
+
             source.tx(entities -> entities.persist(new Kennel.Dog("Last")));
 
             // This one waits for the dead instance's lease to run out.
@@ -53,7 +55,7 @@ class KilledReplicationIT {
         }
     }
 
-    private static Process launch(Db.Instance copy, TestApp source) throws IOException {
+    private static Process launch(Db.Instance copy, TestApp source, String marker) throws IOException {
         return new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:TieredStopAtLevel=1",
@@ -63,7 +65,8 @@ class KilledReplicationIT {
                         copy.kind().name(),
                         copy.url(),
                         copy.user(),
-                        source.url(""))
+                        source.url(""),
+                        marker)
                 .redirectErrorStream(true)
                 .start();
     }
@@ -75,7 +78,10 @@ class KilledReplicationIT {
         public static void main(String[] arguments) throws IOException {
             Db.Instance copy = new Db.Instance(Db.valueOf(arguments[0]), arguments[1], arguments[2]);
             copy.outside().update("update sleep_follower set lease_until = current_timestamp");
-            following(kennel(copy), arguments[3]).withoutWeb().start();
+            TestApp app = following(kennel(copy), arguments[3]).withoutWeb().start();
+            // Only a follower that is at work is worth killing.
+            eventually(() -> assertThat(app.jdbc().queryForList("select name from dog", String.class))
+                    .contains(arguments[4]));
             System.out.println(READY);
             // Its input ends with the test's JVM, at the latest.
             System.in.readAllBytes();
