@@ -50,15 +50,15 @@ class AppToAppTest {
         }
     }
 
-    @Test
-    void aRunWaitsForItsBatchOrItsIntervalAndNothingElseStartsOne() {
+    @OnBothDatabases
+    void aRunWaitsForItsBatchOrItsIntervalAndNothingElseStartsOne(Db db) {
         AtomicInteger requests = new AtomicInteger();
         Filter counting = (request, response, chain) -> {
             requests.incrementAndGet();
             chain.doFilter(request, response);
         };
-        try (TestApp source = kennel(Db.H2).bean(Filter.class, counting).start();
-                TestApp replica = following(kennel(Db.H2), source.url(""))
+        try (TestApp source = kennel(db).bean(Filter.class, counting).start();
+                TestApp replica = following(kennel(db), source.url(""))
                         .properties(
                                 "sleep.replications.dogs.batch-size=50",
                                 "sleep.replications.dogs.interval=1h",
