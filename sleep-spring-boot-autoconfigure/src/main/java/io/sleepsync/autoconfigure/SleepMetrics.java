@@ -11,6 +11,7 @@ import io.sleepsync.follow.FollowerStatus;
 import io.sleepsync.follow.Followers;
 import io.sleepsync.publish.FeedReport;
 import io.sleepsync.publish.Publishing;
+import io.sleepsync.store.Daemons;
 import io.sleepsync.store.Feed;
 import io.sleepsync.store.FeedCatalog;
 import io.sleepsync.store.Pending;
@@ -24,7 +25,6 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /** What needs a query is sampled in the background, so that a scrape of the app never waits for the database. */
 final class SleepMetrics implements MeterBinder, AutoCloseable {
@@ -48,9 +48,7 @@ final class SleepMetrics implements MeterBinder, AutoCloseable {
         this.publishing = publishing;
         this.pending = pending;
         this.followers = followers;
-        CustomizableThreadFactory threads = new CustomizableThreadFactory("sleep-metrics-");
-        threads.setDaemon(true);
-        this.sampler = Executors.newSingleThreadScheduledExecutor(threads);
+        this.sampler = Executors.newSingleThreadScheduledExecutor(new Daemons("metrics"));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.sleepsync.follow;
 
 import io.sleepsync.store.Cursor;
+import io.sleepsync.store.Daemons;
 import io.sleepsync.wire.FeedPage;
 import io.sleepsync.wire.RemoteFailure;
 import io.sleepsync.wire.RemoteFeed;
@@ -14,7 +15,6 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /** Reads another app's feed or a CouchDB database. In a backlog it fetches the next page while one is being written. */
 public final class RemoteSource implements Source<Document> {
@@ -32,9 +32,8 @@ public final class RemoteSource implements Source<Document> {
     private RemoteSource(RemoteFeed feed, boolean revisions) {
         this.feed = feed;
         this.revisions = revisions;
-        CustomizableThreadFactory threads = new CustomizableThreadFactory("sleep-fetch-");
-        threads.setDaemon(true);
-        this.fetcher = new ThreadPoolExecutor(0, 1, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads);
+        this.fetcher =
+                new ThreadPoolExecutor(0, 1, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), new Daemons("fetch"));
     }
 
     public static Source<Document> ofDocuments(RemoteFeed feed) {

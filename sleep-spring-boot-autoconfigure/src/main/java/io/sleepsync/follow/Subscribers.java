@@ -1,6 +1,7 @@
 package io.sleepsync.follow;
 
 import io.sleepsync.store.Cursor;
+import io.sleepsync.store.Daemons;
 import io.sleepsync.store.Feed;
 import io.sleepsync.store.FeedCatalog;
 import io.sleepsync.store.JournalHold;
@@ -62,9 +63,7 @@ public final class Subscribers implements SmartLifecycle {
         refresh();
         CountDownLatch signal = new CountDownLatch(1);
         stopSignal = signal;
-        Thread thread = new Thread(null, () -> poll(signal), "sleep-subscribers", 0, false);
-        thread.setDaemon(true);
-        thread.start();
+        new Daemons("subscribers").newThread(() -> poll(signal)).start();
     }
 
     /** Waits for a refresh that is under way, which needs the database. */

@@ -1,5 +1,6 @@
 package io.sleepsync.follow;
 
+import io.sleepsync.store.Daemons;
 import io.sleepsync.store.Database;
 import io.sleepsync.store.FollowerRow;
 import io.sleepsync.store.FollowerRow.Mode;
@@ -35,7 +36,7 @@ final class Supervisor {
     private final String instance = UUID.randomUUID().toString();
     private final Map<String, Running> running = new HashMap<>();
     private final Semaphore wakeUps = new Semaphore(0);
-    private final Thread thread = daemon(this::supervise, "sleep-followers");
+    private final Thread thread = new Daemons("followers").newThread(this::supervise);
     private volatile boolean stopping;
     private long renewedAt = System.nanoTime();
 
@@ -131,7 +132,8 @@ final class Supervisor {
 
     private void launch(Follower<?> follower, FollowerRow term) {
         Halt halt = new Halt();
-        Thread loop = daemon(new FollowerLoop<>(follower, database, term, halt), "sleep-follow-" + follower.name());
+        Thread loop =
+                new Daemons("follow-" + follower.name()).newThread(new FollowerLoop<>(follower, database, term, halt));
         running.put(follower.name(), new Running(follower, term.term(), halt, loop));
         loop.start();
     }
@@ -156,11 +158,5 @@ final class Supervisor {
 
     private void haltAll() {
         running.values().forEach(run -> run.halt().request());
-    }
-
-    private static Thread daemon(Runnable work, String name) {
-        Thread thread = new Thread(null, work, name, 0, false);
-        thread.setDaemon(true);
-        return thread;
     }
 }

@@ -1,10 +1,10 @@
 package io.sleepsync.publish;
 
+import io.sleepsync.store.Daemons;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /** Private background threads that can be stopped and started again, as a paused context is. */
 final class Workers {
@@ -19,11 +19,9 @@ final class Workers {
     }
 
     void start() {
-        CustomizableThreadFactory factory = new CustomizableThreadFactory("sleep-" + name + "-");
-        factory.setDaemon(true);
         // Work that arrives during a stop is cancelled, or its task would wait for it even after the next start.
-        ScheduledThreadPoolExecutor started =
-                new ScheduledThreadPoolExecutor(threads, factory, (work, pool) -> ((Future<?>) work).cancel(false));
+        ScheduledThreadPoolExecutor started = new ScheduledThreadPoolExecutor(
+                threads, new Daemons(name), (work, pool) -> ((Future<?>) work).cancel(false));
         started.setRemoveOnCancelPolicy(true);
         started.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
         executor = started;

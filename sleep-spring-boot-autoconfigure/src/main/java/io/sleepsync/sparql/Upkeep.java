@@ -1,5 +1,6 @@
 package io.sleepsync.sparql;
 
+import io.sleepsync.store.Daemons;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -7,7 +8,6 @@ import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
-import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /** Keeps the turn during a long update, and settles an abandoned one without waiting for the next. */
 public final class Upkeep implements SmartLifecycle {
@@ -24,9 +24,7 @@ public final class Upkeep implements SmartLifecycle {
 
     @Override
     public synchronized void start() {
-        CustomizableThreadFactory factory = new CustomizableThreadFactory("sleep-sparql-");
-        factory.setDaemon(true);
-        threads = Executors.newScheduledThreadPool(2, factory);
+        threads = Executors.newScheduledThreadPool(2, new Daemons("sparql"));
         threads.scheduleWithFixedDelay(
                 new Chore("keep the turn for SPARQL updates", updates::keepTurn), 0, PERIOD_SECONDS, TimeUnit.SECONDS);
         threads.scheduleWithFixedDelay(

@@ -3,6 +3,7 @@ package io.sleepsync.web;
 import io.sleepsync.follow.Owner;
 import io.sleepsync.follow.Owner.Recheck;
 import io.sleepsync.follow.PartitionPath;
+import io.sleepsync.store.Daemons;
 import io.sleepsync.store.Feed;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -58,7 +59,7 @@ final class SecurityOwners extends Owners {
                                 .map(check -> new Owner(name, authorities, changesPath, check))
                                 .filter(owner -> mayRead(owner, feed, partition))
                                 .findFirst(),
-                        work -> new Thread(null, work, "sleep-owner-check", 0, false).start())
+                        work -> new Daemons("owner-check").newThread(work).start())
                 .join()
                 .orElseGet(() -> super.describe(name, feed, partition, changesPath));
     }

@@ -1,14 +1,13 @@
 package io.sleepsync.web;
 
+import io.sleepsync.store.Daemons;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /** The few threads that serve all feed clients: some that may wait for the database, and some that never wait. */
@@ -17,12 +16,11 @@ final class Workers implements AutoCloseable {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
 
     private final ExecutorService readers;
-    private final ExecutorService writers =
-            Executors.newFixedThreadPool(Math.min(CORES, 8), threads("sleep-web-write-"));
-    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, threads("sleep-web-timer-"));
+    private final ExecutorService writers = Executors.newFixedThreadPool(Math.min(CORES, 8), new Daemons("web-write"));
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, new Daemons("web-timer"));
 
     Workers(int readThreads) {
-        this.readers = Executors.newFixedThreadPool(readThreads, threads("sleep-web-read-"));
+        this.readers = Executors.newFixedThreadPool(readThreads, new Daemons("web-read"));
         timer.setRemoveOnCancelPolicy(true);
     }
 
@@ -44,16 +42,5 @@ final class Workers implements AutoCloseable {
         timer.shutdownNow();
         readers.shutdown();
         writers.shutdown();
-    }
-
-    /** The threads inherit nothing, such as a tenant or a login, from the request that happens to start them. */
-    private static ThreadFactory threads(String prefix) {
-        AtomicInteger count = new AtomicInteger();
-        return task -> {
-            Thread thread = new Thread(null, task, prefix + count.incrementAndGet(), 0, false);
-            thread.setContextClassLoader(Workers.class.getClassLoader());
-            thread.setDaemon(true);
-            return thread;
-        };
     }
 }
