@@ -97,7 +97,7 @@ public final class CouchCopy implements Copy {
     private void bulkDocs(byte[] request, Halt halt) throws InterruptedException {
         Reply reply = send("POST", "/_bulk_docs", request, halt);
         if (reply.status() == 400 || reply.status() == 413) {
-            throw new Refused(Failures.describe(reply.failure()));
+            throw new Refused(Reasons.describe(reply.failure()));
         }
         JsonNode results = reply.orFail().json();
         if (!results.isArray()) {

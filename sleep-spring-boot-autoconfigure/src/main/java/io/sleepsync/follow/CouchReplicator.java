@@ -78,7 +78,7 @@ public final class CouchReplicator implements Source<Boolean>, Target<Boolean> {
             }
             return result;
         } catch (RemoteFailure e) {
-            throw new RemoteFailure(source.redact(target.redact(Failures.describe(e))), e.status(), e.retryAfter());
+            throw new RemoteFailure(source.redact(target.redact(Reasons.describe(e))), e.status(), e.retryAfter());
         }
     }
 }

@@ -189,7 +189,7 @@ final class FollowerLoop<T> implements Runnable {
     }
 
     private void cursorGone(CursorGoneException gone) throws InterruptedException {
-        String reason = Failures.describe(gone);
+        String reason = Reasons.describe(gone);
         if (follower.target().beginResync(new Handover(checkpoint, lag))) {
             resyncing = true;
             database.write(new Handover(Cursor.START, lag)::checkpoint);
@@ -206,7 +206,7 @@ final class FollowerLoop<T> implements Runnable {
         int pauseAfter = follower.pace().pauseAfter();
         boolean pause = inHand != null && pauseAfter > 0 && failures >= pauseAfter;
         Duration delay = pause ? Duration.ZERO : Backoff.after(failures, failure);
-        String reason = Failures.describe(failure);
+        String reason = Reasons.describe(failure);
         String next = pause ? "is paused" : "tries again in " + delay.toMillis() + " ms";
         boolean withTrace = failures == 1 && !(failure instanceof RemoteFailure);
         log.warn("Follower " + follower.name() + " failed and " + next + ": " + reason, withTrace ? failure : null);

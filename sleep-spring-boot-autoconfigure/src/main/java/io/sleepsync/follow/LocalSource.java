@@ -40,7 +40,7 @@ public final class LocalSource<T> implements Source<T> {
     private final Place place;
     private final Changelog changelog;
     private final Feeds feeds;
-    private final FeedWatch watch;
+    private final HeadWait headWait;
     private final BiFunction<FeedState, ChangeRow, T> item;
     private final ToIntFunction<T> addedBytes;
 
@@ -51,7 +51,7 @@ public final class LocalSource<T> implements Source<T> {
         this.place = place;
         this.changelog = new Changelog(place.database());
         this.feeds = new Feeds(place.database());
-        this.watch = new FeedWatch(place.heads(), place.feed());
+        this.headWait = new HeadWait(place.heads(), place.feed());
         this.item = item;
         this.addedBytes = addedBytes;
     }
@@ -74,7 +74,7 @@ public final class LocalSource<T> implements Source<T> {
     public Batch<T> read(Cursor after, int limit, Duration wait, Halt halt) throws InterruptedException {
         long since = after.number();
         Heads.Fresh fresh =
-                backlog != null && backlog.state().head() > since ? backlog : watch.awaitPast(since, wait, halt);
+                backlog != null && backlog.state().head() > since ? backlog : headWait.awaitPast(since, wait, halt);
         backlog = null;
         FeedState state = fresh.state();
         state.checkCursor(since);
@@ -109,7 +109,7 @@ public final class LocalSource<T> implements Source<T> {
     @Override
     public void rest() {
         backlog = null;
-        watch.rest();
+        headWait.rest();
     }
 
     private List<T> itemsOf(FeedState state, List<ChangeRow> rows) {

@@ -126,7 +126,7 @@ public final class Replica implements Target<Document> {
                 copy.loosen(List.copyOf(reasons.keySet()), delivery::guard);
             } else if (!entries.isEmpty()) {
                 log.warn(name + " has set " + entries.size() + " document(s) aside, to try again. The first is "
-                        + Failures.line(
+                        + Reasons.line(
                                 entries.get(0).id() + ": " + entries.get(0).reason()));
             }
         }
@@ -145,7 +145,7 @@ public final class Replica implements Target<Document> {
                     document.deleted(),
                     document.body(),
                     document.origin(),
-                    Failures.line(reason),
+                    Reasons.line(reason),
                     attempt,
                     retryAt));
         });

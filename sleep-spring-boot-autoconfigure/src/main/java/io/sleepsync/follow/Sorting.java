@@ -52,7 +52,7 @@ final class Sorting {
 
     private void split(List<Document> documents, Copy.Refused refused) throws InterruptedException {
         if (documents.size() == 1) {
-            reasons.put(documents.get(0), Failures.describe(refused));
+            reasons.put(documents.get(0), Reasons.describe(refused));
             return;
         }
         int size = (documents.size() + PIECES - 1) / PIECES;

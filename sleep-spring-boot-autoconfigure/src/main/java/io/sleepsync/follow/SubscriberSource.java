@@ -29,7 +29,7 @@ final class SubscriberSource implements Source<Message> {
     private final Feed feed;
     private final Outbox outbox;
     private final MessageWriter writer;
-    private final FeedWatch watch;
+    private final HeadWait headWait;
 
     SubscriberSource(SubscriberContext context, Subscriber subscriber, Outbox outbox) {
         this.context = context;
@@ -37,7 +37,7 @@ final class SubscriberSource implements Source<Message> {
         this.feed = subscriber.feed();
         this.outbox = outbox;
         this.writer = new MessageWriter(subscriber);
-        this.watch = new FeedWatch(context.heads(), feed);
+        this.headWait = new HeadWait(context.heads(), feed);
     }
 
     @Override
@@ -56,7 +56,7 @@ final class SubscriberSource implements Source<Message> {
         } else {
             // With no time to wait at all, the watch would ask the database although it knows of more.
             FeedState state =
-                    watch.awaitPast(position.seq(), wait.plusMillis(1), halt).state();
+                    headWait.awaitPast(position.seq(), wait.plusMillis(1), halt).state();
             batch = follow(after, position, writer.oneEntryEach() ? 1 : limit, state);
         }
         // Checked after the read, since entries can be let go at any time.
@@ -99,7 +99,7 @@ final class SubscriberSource implements Source<Message> {
 
     @Override
     public void rest() {
-        watch.rest();
+        headWait.rest();
     }
 
     /** The first message of a resync only tells the receiver to drop its copy. */

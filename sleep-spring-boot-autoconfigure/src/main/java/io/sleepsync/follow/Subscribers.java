@@ -33,7 +33,7 @@ public final class Subscribers implements SmartLifecycle {
     private final List<Subscriber> configured;
     private final Owner.@Nullable Rights rights;
     private final Map<Integer, Feed> feeds = new HashMap<>();
-    private final Housekeeping housekeeping;
+    private final SubscriberUpkeep upkeep;
     private Map<String, Subscription> registered = Map.of();
     private boolean idle;
     private volatile @Nullable CountDownLatch stopSignal;
@@ -48,7 +48,7 @@ public final class Subscribers implements SmartLifecycle {
         this.configured = configured;
         this.rights = rights;
         catalog.all().forEach(feed -> feeds.put(feed.id(), feed));
-        this.housekeeping = new Housekeeping(context, feeds, configured);
+        this.upkeep = new SubscriberUpkeep(context, feeds, configured);
     }
 
     /** Before the publisher, so that no write of this run of the app is numbered without being journalled. */
@@ -100,7 +100,7 @@ public final class Subscribers implements SmartLifecycle {
         }
         registered.keySet().stream().filter(name -> !current.containsKey(name)).forEach(context.followers()::remove);
         registered = current;
-        housekeeping.run(rows, holds);
+        upkeep.run(rows, holds);
         idle = rows.isEmpty() && context.limits().allowedCallbacks().isEmpty();
     }
 

@@ -86,7 +86,7 @@ final class Supervisor {
         } catch (RuntimeException | OutOfMemoryError e) {
             log.debug("The followers' leases could not be checked", e);
             if (!running.isEmpty() && System.nanoTime() - renewedAt > TRUSTED.toNanos()) {
-                log.warn("The followers stop until their leases can be renewed: " + Failures.describe(e));
+                log.warn("The followers stop until their leases can be renewed: " + Reasons.describe(e));
                 haltAll();
             }
         }

@@ -2,8 +2,8 @@ package io.sleepsync.jpa;
 
 import io.sleepsync.follow.Copy;
 import io.sleepsync.follow.Document;
-import io.sleepsync.follow.Failures;
 import io.sleepsync.follow.Halt;
+import io.sleepsync.follow.Reasons;
 import io.sleepsync.jpa.RowWriter.Row;
 import io.sleepsync.store.BorrowedTransaction;
 import io.sleepsync.store.Database;
@@ -190,9 +190,7 @@ final class EntityCopy implements Copy {
             });
             batch.evictFromCache();
         } catch (RuntimeException e) {
-            throw isRefusal(e)
-                    ? new Refused(Failures.describe(e), Sql.stateOf(e).matches(FOREIGN_KEY_STATES))
-                    : e;
+            throw isRefusal(e) ? new Refused(Reasons.describe(e), Sql.stateOf(e).matches(FOREIGN_KEY_STATES)) : e;
         }
     }
 

@@ -9,14 +9,14 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a {@link Source} wait for a local feed, without a query of its own. */
-public final class FeedWatch {
+final class HeadWait {
 
     private final Heads heads;
     private final Feed feed;
     private Heads.@Nullable Watch watch;
     private @Nullable FeedState latest;
 
-    public FeedWatch(Heads heads, Feed feed) {
+    HeadWait(Heads heads, Feed feed) {
         this.heads = heads;
         this.feed = feed;
     }
@@ -25,7 +25,7 @@ public final class FeedWatch {
      * The feed's state as soon as its head is past {@code seq}. After {@code wait}, a state that includes every commit
      * so far. Only the latter can be {@code behind}.
      */
-    public Heads.Fresh awaitPast(long seq, Duration wait, Halt halt) throws InterruptedException {
+    Heads.Fresh awaitPast(long seq, Duration wait, Halt halt) throws InterruptedException {
         if (watch == null) {
             watch = heads.watch(feed, this::changed);
         }
@@ -36,7 +36,7 @@ public final class FeedWatch {
     }
 
     /** Stops watching, until the next wait. */
-    public void rest() {
+    void rest() {
         if (watch != null) {
             watch.close();
             watch = null;

@@ -3,11 +3,11 @@ package io.sleepsync.follow;
 import org.springframework.core.NestedExceptionUtils;
 
 /** Puts failures into words. */
-public final class Failures {
+public final class Reasons {
 
     private static final int LONGEST = 1000;
 
-    private Failures() {}
+    private Reasons() {}
 
     /** One bounded line about the root cause, fit for a log and a text column. */
     public static String describe(Throwable failure) {

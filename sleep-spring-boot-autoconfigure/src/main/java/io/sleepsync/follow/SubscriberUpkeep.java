@@ -20,9 +20,9 @@ import org.apache.commons.logging.LogFactory;
  *
  * @param feeds by id
  */
-record Housekeeping(SubscriberContext context, Map<Integer, Feed> feeds, List<Subscriber> configured) {
+record SubscriberUpkeep(SubscriberContext context, Map<Integer, Feed> feeds, List<Subscriber> configured) {
 
-    private static final Log log = LogFactory.getLog(Housekeeping.class);
+    private static final Log log = LogFactory.getLog(SubscriberUpkeep.class);
 
     private static final Duration KEEP_EXPIRED = Duration.ofDays(30);
 
