@@ -84,7 +84,8 @@ final class MessageWriter {
         if (whole) {
             return DocumentDelta.replacing(row, entry.before(), entry.after());
         }
-        DocumentDelta delta = DocumentDelta.between(row, entry.before(), entry.after(), preferences.differences());
+        DocumentDelta delta = DocumentDelta.between(
+                row, entry.before(), entry.after(), preferences.differences(), preferences.format());
         // That a row came or went is news even if it has no value to show for it.
         boolean stayed = entry.before() != null && entry.after() != null;
         return delta.isEmpty() && stayed && !preferences.potential() ? null : delta;

@@ -12,14 +12,22 @@ import tools.jackson.databind.node.ObjectNode;
  */
 record Difference(ObjectNode inserts, ObjectNode deletes) {
 
+    /** What the arrays of a document are to its receiver. */
+    enum ArrayKind {
+        /** Equal elements are counted, and a list that has only been reordered is replaced whole. */
+        LISTS,
+        /** A triple holds or does not, so neither order nor repeats count. */
+        SETS
+    }
+
     /** What really changed. */
-    static Difference effective(ObjectNode before, ObjectNode after) {
-        return new Difference(minus(after, before), minus(before, after));
+    static Difference effective(ObjectNode before, ObjectNode after, ArrayKind arrays) {
+        return new Difference(minus(after, before, arrays), minus(before, after, arrays));
     }
 
     /** What the write asked for. */
-    static Difference potential(ObjectNode before, ObjectNode after) {
-        return new Difference(all(after), minus(before, after));
+    static Difference potential(ObjectNode before, ObjectNode after, ArrayKind arrays) {
+        return new Difference(all(after), minus(before, after, arrays));
     }
 
     /** Leads to {@code after} whether or not the receiver has {@code before}. */
@@ -32,16 +40,16 @@ record Difference(ObjectNode inserts, ObjectNode deletes) {
     }
 
     private static ObjectNode all(ObjectNode document) {
-        return minus(document, document.objectNode());
+        return minus(document, document.objectNode(), ArrayKind.LISTS);
     }
 
-    private static ObjectNode minus(ObjectNode document, ObjectNode other) {
+    private static ObjectNode minus(ObjectNode document, ObjectNode other, ArrayKind arrays) {
         ObjectNode rest = document.objectNode();
         for (Map.Entry<String, JsonNode> field : document.properties()) {
             JsonNode value = field.getValue();
             JsonNode otherValue = other.path(field.getKey());
             if (value instanceof ArrayNode elements) {
-                ArrayNode left = otherValue instanceof ArrayNode others ? minus(elements, others) : elements;
+                ArrayNode left = otherValue instanceof ArrayNode others ? minus(elements, others, arrays) : elements;
                 if (!left.isEmpty()) {
                     rest.set(field.getKey(), left);
                 }
@@ -52,16 +60,18 @@ record Difference(ObjectNode inserts, ObjectNode deletes) {
         return rest;
     }
 
-    /** Equal elements are counted, so that a list which holds one twice can be rebuilt. */
-    private static ArrayNode minus(ArrayNode elements, ArrayNode others) {
+    private static ArrayNode minus(ArrayNode elements, ArrayNode others, ArrayKind arrays) {
         Map<JsonNode, Integer> unmatched = new HashMap<>();
         others.forEach(element -> unmatched.merge(element, 1, Integer::sum));
         ArrayNode rest = elements.arrayNode();
         for (JsonNode element : elements) {
-            if (unmatched.merge(element, -1, Integer::sum) < 0) {
+            if (arrays == ArrayKind.SETS
+                    ? !unmatched.containsKey(element)
+                    : unmatched.merge(element, -1, Integer::sum) < 0) {
                 rest.add(element);
             }
         }
-        return rest;
+        boolean reordered = rest.isEmpty() && elements.size() == others.size() && !elements.equals(others);
+        return reordered && arrays == ArrayKind.LISTS ? elements : rest;
     }
 }

@@ -1,5 +1,6 @@
 package io.sleepsync.wire;
 
+import io.sleepsync.wire.Difference.ArrayKind;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -32,11 +33,14 @@ public final class DocumentDelta implements Delta {
     }
 
     /** A null stands for no document: none before an insert, none after a delete. */
-    public static DocumentDelta between(Row row, byte @Nullable [] before, byte @Nullable [] after, Differences kind) {
+    public static DocumentDelta between(
+            Row row, byte @Nullable [] before, byte @Nullable [] after, Differences kind, DeltaFormat format) {
         ObjectNode old = parse(before);
         ObjectNode now = parse(after);
-        Difference difference =
-                kind == Differences.EFFECTIVE ? Difference.effective(old, now) : Difference.potential(old, now);
+        ArrayKind arrays = format == DeltaFormat.CHANGES ? ArrayKind.LISTS : ArrayKind.SETS;
+        Difference difference = kind == Differences.EFFECTIVE
+                ? Difference.effective(old, now, arrays)
+                : Difference.potential(old, now, arrays);
         return new DocumentDelta(row, difference, after == null ? null : now);
     }
 
@@ -103,7 +107,7 @@ public final class DocumentDelta implements Delta {
                 }
             }
         }
-        return triples;
+        return triples.stream().distinct().toList();
     }
 
     private static ObjectNode parse(byte @Nullable [] document) {

@@ -15,9 +15,11 @@ import io.sleepsync.testing.Facts;
 import io.sleepsync.testing.OnBothDatabases;
 import io.sleepsync.testing.TestApp;
 import io.sleepsync.wire.WebhookSecret;
+import jakarta.persistence.ElementCollection;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.Id;
+import jakarta.persistence.OrderColumn;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -112,6 +114,36 @@ class SubscriberBodiesTest {
         }
     }
 
+    @Test
+    void aListHasAnOrderAndRepeatsInChangesButNotInTriples() {
+        try (TestApp app = TestApp.on(Db.H2)
+                .with(Walk.class)
+                .withoutWeb()
+                .properties(effective.settings("/walks"))
+                .properties(triples.settings("/walks", "format=triples"))
+                .start()) {
+            for (String stops : List.of("aab", "baa", "ba", "b")) {
+                Walk walk = new Walk();
+                walk.stops = stops.chars().mapToObj(Character::toString).toList();
+                app.tx(em -> em.merge(walk));
+                app.feed(Walk.class).read("0", 1);
+            }
+
+            assertThat(effective.awaitChanges(4))
+                    .map(change ->
+                            text(change.get("deletes")) + text(change.get("inserts")) + text(change.at("/doc/stops")))
+                    .containsExactly(
+                            "{}{'id':1,'stops':['a','a','b']}['a','a','b']",
+                            "{'stops':['a','a','b']}{'stops':['b','a','a']}['b','a','a']",
+                            "{'stops':['a']}{}['b','a']",
+                            "{'stops':['a']}{}['b']");
+            assertThat(triples.awaitChanges(2))
+                    .map(change -> change.at("/delta/deletes").findValuesAsString("o") + ""
+                            + change.at("/delta/inserts").findValuesAsString("o"))
+                    .containsExactly("[][1, a, b]", "[a][]");
+        }
+    }
+
     private void signaturesHold() throws Exception {
         Webhook library = new Webhook(SECRET);
         for (Post post : effective.accepted) {
@@ -196,6 +228,17 @@ class SubscriberBodiesTest {
 
         public String owner = "ann";
         public String text = "private";
+    }
+
+    @Entity(name = "Walk")
+    @Syncable
+    static class Walk {
+        @Id
+        public long id = 1;
+
+        @ElementCollection
+        @OrderColumn
+        public List<String> stops;
     }
 
     /** An app with routes, none of which shows a diary. */

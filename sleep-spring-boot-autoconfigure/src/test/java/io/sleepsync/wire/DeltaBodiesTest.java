@@ -9,8 +9,8 @@ import org.junit.jupiter.api.Test;
 class DeltaBodiesTest {
 
     private static final DocumentDelta.Row ROW = new DocumentDelta.Row(7, "/dogs", List.of(), "3", false);
-    private static final Delta BIRTHDAY =
-            DocumentDelta.between(ROW, bytes("{'age':3}"), bytes("{'age':4}"), Differences.EFFECTIVE);
+    private static final Delta BIRTHDAY = DocumentDelta.between(
+            ROW, bytes("{'age':3}"), bytes("{'age':4}"), Differences.EFFECTIVE, DeltaFormat.CHANGES);
 
     private static final String TRIPLE = "{'s':{'value':'http://s','type':'uri'},'p':{'value':'http://p','type':'uri'},"
             + "'o':{'value':'Rex','type':'literal','lang':'en'}}";
@@ -50,7 +50,11 @@ class DeltaBodiesTest {
     void givesEachElementATripleAndKeepsAnIdInOneSegment() {
         DocumentDelta.Row row = new DocumentDelta.Row(1, "/dogs", List.of(), "a/b é", false);
         Delta delta = DocumentDelta.between(
-                row, null, bytes("{'tags':['x',null,1.10],'home':{'n':1},'toy':null}"), Differences.POTENTIAL);
+                row,
+                null,
+                bytes("{'tags':['x',null,1.10],'home':{'n':1},'toy':null}"),
+                Differences.POTENTIAL,
+                DeltaFormat.CHANGES);
 
         assertThat(delta.graphs().get(0).inserts())
                 .allMatch(triple -> triple.subject().value().equals("/dogs/a%2Fb%20%C3%A9"))

@@ -1,5 +1,6 @@
 package io.sleepsync.wire;
 
+import static io.sleepsync.wire.Difference.ArrayKind.LISTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sleepsync.testing.Facts;
@@ -17,16 +18,16 @@ class DifferenceTest {
         ObjectNode after = json("{'name':'Rex','age':4,'toy':null,'tags':['c','b','a'],'home':{'x':1,'y':2}}");
         ObjectNode deletes = json("{'age':3,'toy':'ball','tags':['b'],'home':{'x':1,'y':1}}");
 
-        assertThat(Difference.effective(before, after))
+        assertThat(Difference.effective(before, after, LISTS))
                 .isEqualTo(new Difference(json("{'age':4,'tags':['c'],'home':{'x':1,'y':2}}"), deletes));
-        assertThat(Difference.potential(before, after))
+        assertThat(Difference.potential(before, after, LISTS))
                 .isEqualTo(new Difference(
                         json("{'name':'Rex','age':4,'tags':['c','b','a'],'home':{'x':1,'y':2}}"), deletes));
     }
 
     @Test
     void numbersThatADoubleWouldConfuseDiffer() {
-        Difference difference = Difference.effective(json("{'n':0.1}"), json("{'n':0.10000000000000000001}"));
+        Difference difference = Difference.effective(json("{'n':0.1}"), json("{'n':0.10000000000000000001}"), LISTS);
 
         assertThat(difference.inserts()).hasToString("{\"n\":0.10000000000000000001}");
     }
@@ -37,13 +38,13 @@ class DifferenceTest {
         for (int run = 0; run < 3000; run++) {
             ObjectNode before = document(random);
             ObjectNode after = document(random);
-            Difference effective = Difference.effective(before, after);
-            Difference potential = Difference.potential(before, after);
+            Difference effective = Difference.effective(before, after, LISTS);
+            Difference potential = Difference.potential(before, after, LISTS);
             Difference replacement = Difference.replacement(before, after);
 
             assertThat(Facts.of(effective.inserts())).isSubsetOf(Facts.of(potential.inserts()));
             assertThat(effective.deletes()).isEqualTo(potential.deletes());
-            assertThat(effective.isEmpty()).isEqualTo(Facts.of(before).equals(Facts.of(after)));
+            assertThat(effective.isEmpty()).isEqualTo(valuesOf(before).equals(valuesOf(after)));
             assertThat(Facts.apply(Facts.of(before), effective.deletes(), effective.inserts()))
                     .isEqualTo(Facts.of(after));
             for (List<String> held : List.of(Facts.of(before), List.<String>of())) {
@@ -51,6 +52,10 @@ class DifferenceTest {
                         .isEqualTo(Facts.of(after));
             }
         }
+    }
+
+    private static ObjectNode valuesOf(ObjectNode document) {
+        return document.deepCopy().removeIf(value -> value.isNull() || (value.isArray() && value.isEmpty()));
     }
 
     private static ObjectNode document(Random random) {
