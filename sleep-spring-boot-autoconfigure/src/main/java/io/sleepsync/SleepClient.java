@@ -1,18 +1,18 @@
 package io.sleepsync;
 
-import io.sleepsync.wire.Backoff;
 import io.sleepsync.wire.FeedPage;
 import io.sleepsync.wire.RemoteFailure;
 import io.sleepsync.wire.RemoteFeed;
 import io.sleepsync.wire.RemoteRow;
+import io.sleepsync.wire.RetryingFeed;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
+import org.springframework.util.Assert;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.json.JsonMapper;
@@ -30,24 +30,16 @@ import tools.jackson.databind.json.JsonMapper;
  */
 public final class SleepClient<T> {
 
-    private static final Log log = LogFactory.getLog(SleepClient.class);
-
     private static final Duration LONG_POLL = Duration.ofSeconds(25);
 
-    private final RemoteFeed feed;
+    private final RetryingFeed feed;
     private final ObjectReader reader;
-    private final boolean documents;
-    private final int pageSize;
     private final int retries;
 
-    /** The log that gave this client's cursors. */
-    private volatile String logId = "";
-
     private SleepClient(Builder builder, Class<T> type) {
-        this.feed = new RemoteFeed(RemoteFeed.locate(builder.url, builder.headers), builder.timeout);
+        RemoteFeed remote = new RemoteFeed(RemoteFeed.locate(builder.url, builder.headers), builder.timeout);
+        this.feed = new RetryingFeed(remote, builder.pageSize, type != Void.class);
         this.reader = builder.mapper.readerFor(type).without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
-        this.documents = type != Void.class;
-        this.pageSize = builder.pageSize;
         this.retries = builder.retries;
     }
 
@@ -65,7 +57,7 @@ public final class SleepClient<T> {
      *
      * @param since {@code "0"}, {@code "now"}, or a cursor from an earlier page
      * @throws CursorGoneException if the feed answers 410, or has been reset since this client last read it
-     * @throws SleepClientException if the feed refuses the request, or the retries are used up
+     * @throws SleepClientException if the feed refuses the request, the retries are used up, or a document does not bind
      * @throws CancellationException if the thread is interrupted, which it then stays
      */
     public ChangePage<T> read(String since) {
@@ -93,7 +85,7 @@ public final class SleepClient<T> {
      * and the thread stays interrupted. An outage is retried without end. The handler's exceptions pass through.
      *
      * @throws CursorGoneException if the feed answers 410, or has been reset
-     * @throws SleepClientException if the feed refuses the request
+     * @throws SleepClientException if the feed refuses the request, or a document does not bind
      */
     public String follow(String since, Consumer<ChangePage<T>> handler) {
         String cursor = since;
@@ -119,28 +111,23 @@ public final class SleepClient<T> {
     }
 
     private ChangePage<T> read(String since, Duration wait, int retriesAllowed) throws InterruptedException {
-        for (int failures = 1; ; failures++) {
-            try {
-                FeedPage page = feed.read(since, logId, pageSize, documents, wait);
-                logId = page.logId();
-                List<Change<T>> changes = page.rows().stream().map(this::bind).toList();
-                return new ChangePage<>(changes, page.lastSeq(), page.pending(), page.behind());
-            } catch (RemoteFailure e) {
-                String reason = String.valueOf(e.getMessage());
-                boolean passing = e.status() == 0 || e.status() == 408 || e.status() == 429 || e.status() >= 500;
-                if (!passing || failures > retriesAllowed) {
-                    throw new SleepClientException(reason, e.status());
-                }
-                Duration pause = Backoff.after(failures, e);
-                log.warn(reason + "; trying again in " + pause.toMillis() + " ms");
-                Thread.sleep(pause.toMillis());
-            }
+        try {
+            FeedPage page = feed.read(since, wait, retriesAllowed);
+            List<Change<T>> changes = page.rows().stream().map(this::bind).toList();
+            return new ChangePage<>(changes, page.lastSeq(), page.pending(), page.behind());
+        } catch (RemoteFailure e) {
+            throw new SleepClientException(String.valueOf(e.getMessage()), e.status(), null);
         }
     }
 
     private Change<T> bind(RemoteRow row) {
-        T doc = row.body() == null ? null : reader.readValue(row.body());
-        return new Change<>(row.seq(), row.id(), row.deleted(), doc, List.of());
+        try {
+            T doc = row.body() == null ? null : reader.readValue(row.body());
+            return new Change<>(row.seq(), row.id(), row.deleted(), doc, List.of());
+        } catch (JacksonException e) {
+            throw new SleepClientException(
+                    "The document " + row.id() + " of " + feed + " does not bind: " + e.getOriginalMessage(), 0, e);
+        }
     }
 
     /** The settings of a client. */
@@ -171,21 +158,21 @@ public final class SleepClient<T> {
 
         /** Sets how long one answer may take, apart from waiting for a change; 60 seconds by default. */
         public Builder timeout(Duration timeout) {
-            require(timeout.toMillis() > 0, "timeout must be positive");
+            Assert.isTrue(timeout.toMillis() > 0, "timeout must be positive");
             this.timeout = timeout;
             return this;
         }
 
         /** Sets the most changes in a page; 1,000 by default. */
         public Builder pageSize(int pageSize) {
-            require(pageSize > 0, "pageSize must be at least 1");
+            Assert.isTrue(pageSize > 0, "pageSize must be at least 1");
             this.pageSize = pageSize;
             return this;
         }
 
         /** Sets how often {@code read} and {@code catchUp} repeat a request in an outage; 3 by default. */
         public Builder retries(int retries) {
-            require(retries >= 0, "retries must not be negative");
+            Assert.isTrue(retries >= 0, "retries must not be negative");
             this.retries = retries;
             return this;
         }
@@ -198,12 +185,6 @@ public final class SleepClient<T> {
          */
         public <T> SleepClient<T> build(Class<T> type) {
             return new SleepClient<>(this, type);
-        }
-
-        private static void require(boolean condition, String message) {
-            if (!condition) {
-                throw new IllegalArgumentException(message);
-            }
         }
     }
 }

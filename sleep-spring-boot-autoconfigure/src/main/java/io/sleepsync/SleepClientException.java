@@ -1,5 +1,7 @@
 package io.sleepsync;
 
+import org.jspecify.annotations.Nullable;
+
 /** A {@link SleepClient} could not read its feed. The message holds no credentials. */
 public final class SleepClientException extends RuntimeException {
 
@@ -7,12 +9,12 @@ public final class SleepClientException extends RuntimeException {
 
     private final int status;
 
-    SleepClientException(String message, int status) {
-        super(message);
+    SleepClientException(String message, int status, @Nullable Throwable cause) {
+        super(message, cause);
         this.status = status;
     }
 
-    /** The HTTP status of the refusal; 0 if no answer came, or one that is not a feed. */
+    /** The HTTP status of the refusal; 0 if no answer came, or one that cannot be read. */
     public int status() {
         return status;
     }

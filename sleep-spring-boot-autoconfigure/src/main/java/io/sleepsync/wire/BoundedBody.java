@@ -1,8 +1,8 @@
 package io.sleepsync.wire;
 
+import java.io.ByteArrayOutputStream;
 import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -15,10 +15,9 @@ final class BoundedBody implements HttpResponse.BodySubscriber<BoundedBody.Bytes
     record Bytes(byte[] content, boolean truncated) {}
 
     private final CompletableFuture<Bytes> result = new CompletableFuture<>();
-    private final List<ByteBuffer> parts = new ArrayList<>();
+    private final ByteArrayOutputStream content = new ByteArrayOutputStream();
     private final int maxBytes;
     private final long deadlineNanos;
-    private int size;
 
     BoundedBody(int maxBytes, long deadlineNanos) {
         this.maxBytes = maxBytes;
@@ -46,11 +45,13 @@ final class BoundedBody implements HttpResponse.BodySubscriber<BoundedBody.Bytes
         if (result.isDone()) {
             return;
         }
+        // Copied, since a peer that sends byte by byte would have us keep a buffer for each.
         for (ByteBuffer buffer : buffers) {
-            parts.add(buffer);
-            size += buffer.remaining();
+            byte[] part = new byte[buffer.remaining()];
+            buffer.get(part);
+            content.writeBytes(part);
         }
-        if (size > maxBytes) {
+        if (content.size() > maxBytes) {
             onComplete();
         }
     }
@@ -62,10 +63,6 @@ final class BoundedBody implements HttpResponse.BodySubscriber<BoundedBody.Bytes
 
     @Override
     public void onComplete() {
-        ByteBuffer whole = ByteBuffer.allocate(size);
-        parts.forEach(whole::put);
-        result.complete(new Bytes(whole.array(), size > maxBytes));
-        parts.clear();
-        size = 0;
+        result.complete(new Bytes(content.toByteArray(), content.size() > maxBytes));
     }
 }

@@ -49,7 +49,10 @@ public final class Remote {
         this.location = uri.getScheme().toLowerCase(Locale.ROOT) + "://" + uri.getHost()
                 + (uri.getPort() < 0 ? "" : ":" + uri.getPort()) + uri.getRawPath();
         this.query = uri.getRawQuery() == null ? "" : uri.getRawQuery();
-        secrets.add(query);
+        for (String parameter : query.split("&", -1)) {
+            String value = parameter.substring(parameter.indexOf('=') + 1);
+            secrets.addAll(List.of(value, URLDecoder.decode(value, UTF_8)));
+        }
         if (uri.getRawUserInfo() != null) {
             String user = URLDecoder.decode(uri.getRawUserInfo().replace("+", "%2B"), UTF_8);
             String pair = user.contains(":") ? user : user + ":";
@@ -102,7 +105,8 @@ public final class Remote {
             HttpResponse<BoundedBody.Bytes> response =
                     HTTP.send(request.build(), info -> new BoundedBody(maxBytes, deadline));
             return new Reply(this, response.statusCode(), response.headers(), response.body());
-        } catch (IOException e) {
+        } catch (IOException | IllegalArgumentException e) {
+            // The JDK throws the latter for a Content-Length that is no number.
             throw new RemoteFailure(this + " did not answer: "
                     + (System.nanoTime() - deadline >= 0
                             ? "timed out after " + timeout.toMillis() + " ms"
@@ -150,6 +154,12 @@ public final class Remote {
         try {
             URI uri = new URI(url.strip());
             boolean http = "http".equalsIgnoreCase(uri.getScheme()) || "https".equalsIgnoreCase(uri.getScheme());
+            if (http
+                    && uri.getHost() == null
+                    && String.valueOf(uri.getRawAuthority()).matches("(.*@)?[^@:]*_[^@:]*(:\\d+)?")) {
+                throw new IllegalArgumentException("Its host has an underscore, which Java's HTTP client does not take."
+                        + " Give the host another name, such as a network alias.");
+            }
             if (!http || uri.getHost() == null || uri.getPort() > 0xFFFF) {
                 throw new IllegalArgumentException(problem);
             }

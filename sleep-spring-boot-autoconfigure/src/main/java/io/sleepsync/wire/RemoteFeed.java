@@ -73,7 +73,9 @@ public final class RemoteFeed {
                     + (origins ? "&origins=true" : "")
                     + (wait.isZero() ? "" : "&feed=longpoll&timeout=" + (wait.toMillis() + 1));
             Reply reply = remote.send("GET", query, Map.of(), null, timeout.plus(wait), MAX_BYTES);
-            if (reply.status() == 410) {
+            // From the start there is no cursor to lose, and reading everything again would not help.
+            boolean resumes = !since.matches("0|now");
+            if (reply.status() == 410 && resumes) {
                 throw new CursorGoneException(remote + " answered 410: " + reply.quote());
             }
             if (reply.orFail().truncated()) {
@@ -81,14 +83,18 @@ public final class RemoteFeed {
                 continue;
             }
             FeedPage page = FeedPage.of(remote, reply);
-            if (!logId.isEmpty() && !page.logId().isEmpty() && !logId.equals(page.logId()) && !since.matches("0|now")) {
+            if (resumes && !logId.isEmpty() && !page.logId().isEmpty() && !logId.equals(page.logId())) {
                 throw new CursorGoneException(remote + " has been reset or replaced since it gave since=" + since
                         + ". Read again from since=0 and remove what is not listed.");
             }
             if (page.rows().size() == fitting && reply.body().length < MAX_BYTES / SHRINK) {
                 fitting = 2 * asked;
             }
-            if (page.rows().isEmpty() && page.pending() == 0 && page.lastSeq().equals(since)) {
+            if (page.lastSeq().equals(since)) {
+                if (!page.rows().isEmpty() || page.pending() > 0) {
+                    throw new RemoteFailure(remote + " has more, but its last_seq did not move on from " + since
+                            + ". Is there a cache in between that ignores the query?");
+                }
                 // A peer that is shutting down, or a cache, answers a long poll at once. Do not ask in a tight loop.
                 TimeUnit.NANOSECONDS.sleep(
                         Math.min(wait.toNanos(), LEAST_POLL.toNanos()) - (System.nanoTime() - start));

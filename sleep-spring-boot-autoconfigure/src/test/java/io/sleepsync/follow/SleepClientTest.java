@@ -2,6 +2,7 @@ package io.sleepsync.follow;
 
 import static io.sleepsync.follow.FakeFeed.answer;
 import static io.sleepsync.follow.Patience.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,9 +12,13 @@ import io.sleepsync.ChangePage;
 import io.sleepsync.CursorGoneException;
 import io.sleepsync.SleepClient;
 import io.sleepsync.SleepClientException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -123,6 +128,57 @@ class SleepClientTest {
                 .timeout(Duration.ofMillis(300))
                 .build(Dog.class);
         assertThatThrownBy(() -> hasty.read("0")).hasMessageContaining("timed out");
+    }
+
+    @Test
+    void aPeerThatWouldBeAskedTheSameForEverHasFailed() {
+        SleepClient<Dog> once = SleepClient.builder(feed.url()).retries(0).build(Dog.class);
+        for (String stuck : List.of(
+                "{'results':[],'last_seq':7,'pending':1}",
+                "{'results':[{'seq':7,'id':'a'}],'last_seq':7,'pending':0}")) {
+            feed.faults.add(answer(200, stuck.replace('\'', '"')));
+            assertThatThrownBy(() -> once.read("7"))
+                    .isInstanceOf(SleepClientException.class)
+                    .hasMessageContaining("did not move on");
+        }
+
+        feed.faults.add(answer(410, "This service is retired"));
+        assertThatThrownBy(() -> once.read("0"))
+                .isInstanceOf(SleepClientException.class)
+                .hasMessageContaining("answered 410");
+    }
+
+    @Test
+    void aBrokenHeaderIsAnOutage() throws Exception {
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            SleepClient<Dog> once = SleepClient.builder("http://127.0.0.1:" + server.getLocalPort())
+                    .retries(0)
+                    .build(Dog.class);
+            CompletableFuture<?> read = CompletableFuture.runAsync(() -> once.read("0"));
+            try (Socket peer = server.accept()) {
+                peer.getOutputStream().write("HTTP/1.1 200 OK\r\nContent-Length: many\r\n\r\n".getBytes(UTF_8));
+
+                assertThatThrownBy(read::join).hasCauseInstanceOf(SleepClientException.class);
+            }
+        }
+    }
+
+    @Test
+    void namesTheDocumentThatDoesNotBind() {
+        feed.put("rex", "{'name':['R','e','x']}");
+
+        assertThatThrownBy(() -> client.read("0"))
+                .isInstanceOf(SleepClientException.class)
+                .hasMessageContaining("document rex");
+    }
+
+    @Test
+    void hidesATokenOfTheQuery() {
+        feed.faults.add(answer(403, "s3cr/et or s3cr%2Fet has expired"));
+        SleepClient<Dog> guarded =
+                SleepClient.builder(feed.url() + "?v=2&token=s3cr%2Fet").build(Dog.class);
+
+        assertThatThrownBy(() -> guarded.read("0")).hasMessage(feed.url() + " answered 403: *** or *** has expired");
     }
 
     @Test
