@@ -21,6 +21,9 @@ import tools.jackson.databind.JsonNode;
 
 class HistoryTest {
 
+    /** How long a commit waits for an earlier one of its row to be published. */
+    private static final Duration LONGEST_WAIT = Duration.ofMillis(200);
+
     @Entity(name = "Note")
     @Syncable(history = true)
     public static class Note {
@@ -48,29 +51,37 @@ class HistoryTest {
                 .properties("sleep.capture.triggers=" + triggers)
                 .start()) {
             app.persist(new Note(1, "first"));
-            app.json("/notes/_changes");
+            awaitPublished(app);
             List<String> expected = new ArrayList<>(List.of("insert first"));
             for (int i = 1; i <= 50; i++) {
                 String text = "v" + i;
+                long start = System.nanoTime();
                 app.tx(em -> {
                     em.find(Note.class, 1L).text = "draft";
                     em.flush();
                     em.find(Note.class, 1L).text = text;
                 });
+                if (i > 1 && System.nanoTime() - start >= LONGEST_WAIT.toNanos()) {
+                    // This commit may have given up waiting for the one before, whose content is then lost.
+                    expected.set(i - 1, "update (v" + (i - 1) + ")?");
+                }
                 expected.add("update " + text);
             }
             app.tx(em -> em.merge(new Note(1, "v50")));
+            awaitPublished(app);
             assertThat(app.json("/notes/_changes").get("results")).hasSize(1);
             app.jdbc().update("update note set text = 'bulk'");
-            app.json("/notes/_changes");
+            awaitPublished(app);
             app.tx(em -> em.remove(em.find(Note.class, 1L)));
+            awaitPublished(app);
             expected.addAll(List.of("update bulk", "delete "));
+
             JsonNode history =
                     app.json("/notes/_changes?history=true&include_docs=true").get("results");
             assertThat(history.valueStream()
                             .map(row -> row.get("op").asString() + " "
                                     + row.at("/doc/text").asString("")))
-                    .containsExactlyElementsOf(expected);
+                    .zipSatisfy(expected, (row, pattern) -> assertThat(row).matches(pattern));
         }
     }
 
@@ -82,7 +93,7 @@ class HistoryTest {
                 .start()) {
             app.persist(new Note(1, "one"));
             app.persist(new Note(2, "two"));
-            app.json("/notes/_changes");
+            awaitPublished(app);
             await().atMost(Duration.ofSeconds(30))
                     .until(() -> app.jdbc()
                             .queryForList("select seq from sleep_journal")
@@ -93,5 +104,12 @@ class HistoryTest {
                     .isEqualTo(200);
             assertThat(app.json("/notes/_changes?since=1").get("results")).hasSize(1);
         }
+    }
+
+    /** A single read gives up after two seconds. */
+    private static void awaitPublished(TestApp app) {
+        await().pollDelay(Duration.ZERO)
+                .atMost(Duration.ofSeconds(30))
+                .until(() -> !app.feed(Note.class).read("0", 0).behind());
     }
 }
