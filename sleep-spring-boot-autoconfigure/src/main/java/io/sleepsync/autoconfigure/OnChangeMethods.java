@@ -4,7 +4,6 @@ import io.sleepsync.Change;
 import io.sleepsync.OnChange;
 import io.sleepsync.Syncable;
 import io.sleepsync.follow.ChangeHandler;
-import io.sleepsync.follow.Delivery;
 import io.sleepsync.follow.Follower;
 import io.sleepsync.follow.LocalSource;
 import io.sleepsync.follow.Pace;
@@ -23,7 +22,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import org.springframework.aop.framework.autoproxy.AutoProxyUtils;
 import org.springframework.aop.scope.ScopedProxyUtils;
 import org.springframework.aop.support.AopUtils;
@@ -32,15 +30,7 @@ import org.springframework.boot.convert.DurationStyle;
 import org.springframework.core.MethodIntrospector;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.annotation.AnnotatedElementUtils;
-import org.springframework.jdbc.datasource.ConnectionHolder;
-import org.springframework.transaction.PlatformTransactionManager;
-import org.springframework.transaction.TransactionDefinition;
-import org.springframework.transaction.interceptor.TransactionAttribute;
-import org.springframework.transaction.interceptor.TransactionAttributeSource;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
-import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.ClassUtils;
-import org.springframework.util.StringUtils;
 
 /** Finds and checks the beans' {@link OnChange} methods, and makes a follower of each. */
 final class OnChangeMethods {
@@ -65,7 +55,7 @@ final class OnChangeMethods {
         for (String bean : beans.getBeanNamesForType(Object.class, true, false)) {
             Class<?> type =
                     ScopedProxyUtils.isScopedTarget(bean) ? null : AutoProxyUtils.determineTargetClass(beans, bean);
-            if (type == null || type.getName().startsWith("org.springframework.")) {
+            if (type == null || isSprings(type)) {
                 continue;
             }
             annotatedIn(type).forEach((method, settings) -> {
@@ -76,6 +66,12 @@ final class OnChangeMethods {
             });
         }
         return found.values();
+    }
+
+    /** Most beans are, and need not be searched. Apps that grew out of one of Spring's samples share the prefix. */
+    private static boolean isSprings(Class<?> type) {
+        String name = type.getName();
+        return name.startsWith("org.springframework.") && !name.startsWith("org.springframework.samples.");
     }
 
     private static Map<Method, OnChange> annotatedIn(Class<?> type) {
@@ -108,7 +104,7 @@ final class OnChangeMethods {
                         bean,
                         AopUtils.selectInvocableMethod(method, bean.getClass()),
                         json -> binder.bind(json, documentType),
-                        scope(beanType, method)));
+                        new OnChangeTransactions(beans, database).scope(beanType, method)));
     }
 
     private static Class<?> documentType(Class<?> beanType, Method method) {
@@ -150,31 +146,6 @@ final class OnChangeMethods {
         } catch (IllegalArgumentException e) {
             throw mistake(method, "has the interval '" + text + "'", "Set it to a time between 1ms and 365d.");
         }
-    }
-
-    /** A method that would join a transaction is given one, in which the checkpoint is stored as well. */
-    private BiConsumer<Runnable, Delivery> scope(Class<?> beanType, Method method) {
-        TransactionAttributeSource attributes =
-                beans.getBeanProvider(TransactionAttributeSource.class).getIfUnique();
-        TransactionAttribute attribute =
-                attributes == null ? null : attributes.getTransactionAttribute(method, beanType);
-        PlatformTransactionManager manager =
-                beans.getBeanProvider(PlatformTransactionManager.class).getIfUnique();
-        if (attribute == null
-                || manager == null
-                || attribute.isReadOnly()
-                || attribute.getPropagationBehavior() != TransactionDefinition.PROPAGATION_REQUIRED
-                || StringUtils.hasText(attribute.getQualifier())) {
-            return (call, delivery) -> call.run();
-        }
-        TransactionTemplate transactions = new TransactionTemplate(manager, attribute);
-        return (call, delivery) -> transactions.executeWithoutResult(status -> {
-            call.run();
-            if (TransactionSynchronizationManager.getResource(database.dataSource()) instanceof ConnectionHolder held) {
-                status.flush();
-                delivery.checkpoint(database.on(held.getConnection()));
-            }
-        });
     }
 
     private static SetupException mistake(Method method, String problem, String fix) {

@@ -1,22 +1,12 @@
 package io.sleepsync.autoconfigure;
 
-import io.sleepsync.store.SetupException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
-import org.springframework.boot.context.properties.bind.BindException;
-import org.springframework.boot.context.properties.bind.BindHandler;
-import org.springframework.boot.context.properties.bind.Bindable;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.DefaultValue;
-import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
-import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
-import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
 import org.springframework.boot.convert.DurationUnit;
-import org.springframework.core.env.Environment;
 
 /**
  * The settings of replications.
@@ -25,29 +15,6 @@ import org.springframework.core.env.Environment;
  */
 @ConfigurationProperties("sleep")
 public record ReplicationProperties(@DefaultValue Map<String, Replication> replications) {
-
-    /** A misspelt setting would otherwise be ignored. */
-    static void refuseUnknown(Environment environment) {
-        try {
-            Binder.get(environment)
-                    .bind(
-                            "sleep.replications",
-                            Bindable.mapOf(String.class, Replication.class),
-                            new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter()));
-        } catch (BindException e) {
-            if (!(e.getCause() instanceof UnboundConfigurationPropertiesException unbound)) {
-                throw e;
-            }
-            // Not chained: Spring Boot's report would print the values, which may be credentials.
-            List<String> names = unbound.getUnboundProperties().stream()
-                    .map(property -> property.getName().toString())
-                    .toList();
-            throw new SetupException(
-                    "There is no such setting: " + String.join(", ", names) + ".",
-                    "A replication has source, target, batch-size, interval, timeout, source-headers, target-headers,"
-                            + " replicate-url, prune and keep-newer.");
-        }
-    }
 
     /**
      * One replication.

@@ -1,5 +1,7 @@
 package io.sleepsync.autoconfigure;
 
+import static io.sleepsync.autoconfigure.ReplicationSettings.label;
+
 import io.sleepsync.autoconfigure.ReplicationProperties.Replication;
 import io.sleepsync.follow.Copy;
 import io.sleepsync.follow.CouchCopy;
@@ -19,219 +21,110 @@ import io.sleepsync.store.Database;
 import io.sleepsync.store.Feed;
 import io.sleepsync.store.FeedCatalog;
 import io.sleepsync.store.Heads;
-import io.sleepsync.store.Partitioning;
 import io.sleepsync.store.Publisher;
-import io.sleepsync.store.SetupException;
-import io.sleepsync.wire.Remote;
 import io.sleepsync.wire.RemoteFeed;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.util.AntPathMatcher;
 
-/** Checks {@code sleep.replications}, and makes a follower of each. */
-final class Replications {
+/** Makes a follower of each of {@code sleep.replications}. */
+record Replications(
+        Map<String, Replication> given,
+        Database database,
+        Heads heads,
+        Publisher publisher,
+        FeedCatalog feeds,
+        ObjectProvider<DocumentBinder> binder) {
 
     private static final Log log = LogFactory.getLog(Replications.class);
-
     private static final int ROWS_AT_ONCE = 2000;
-    private static final Duration LONGEST = Duration.ofDays(365);
-
-    private final List<Setup> setups;
-    private final Database database;
-    private final Heads heads;
-    private final Publisher publisher;
-    private final FeedCatalog feeds;
-    private final ObjectProvider<DocumentBinder> binder;
-
-    Replications(
-            Map<String, Replication> settings,
-            Database database,
-            Heads heads,
-            Publisher publisher,
-            FeedCatalog feeds,
-            ObjectProvider<DocumentBinder> binder) {
-        this.setups = settings.entrySet().stream()
-                .map(entry -> new Setup(entry.getKey(), entry.getValue()))
-                .toList();
-        this.database = database;
-        this.heads = heads;
-        this.publisher = publisher;
-        this.feeds = feeds;
-        this.binder = binder;
-    }
 
     List<Follower<?>> all() {
-        return setups.stream().<Follower<?>>map(Setup::follower).toList();
+        List<ReplicationSettings> all = given.entrySet().stream()
+                .map(entry -> new ReplicationSettings(entry.getKey(), entry.getValue()))
+                .toList();
+        all.forEach(ReplicationSettings::check);
+        return all.stream().<Follower<?>>map(one -> follower(one, all)).toList();
     }
 
-    private static boolean isUrl(String value) {
-        return value.contains(":");
+    private Follower<?> follower(ReplicationSettings one, List<ReplicationSettings> all) {
+        if (one.byCouchDb()) {
+            CouchReplicator replicator = new CouchReplicator(
+                    one.remoteSource(),
+                    one.remoteTarget(),
+                    one.replicator(),
+                    one.given().timeout());
+            return follower(one, replicator, replicator);
+        }
+        return follower(one, source(one), new Replica(one.name(), database, copy(one), prunes(one, all)));
     }
 
-    /** No message repeats a value, which may hold credentials. */
-    private final class Setup {
+    private <T> Follower<T> follower(ReplicationSettings one, Source<T> source, Target<T> target) {
+        String from = one.fromUrl() ? label(one.remoteSource()) : one.localPath();
+        String to = one.toUrl() ? label(one.remoteTarget()) : entity(one).getSimpleName();
+        one.require(!from.equals(to), "target", "It is the same as the source.");
+        String route = from + " -> " + to;
+        log.info("Replication " + one.name() + ": " + route);
+        Pace pace = new Pace(one.given().batchSize(), one.given().interval(), ROWS_AT_ONCE, 0);
+        return new Follower<>(one.name(), Follower.Kind.REPLICATION, route, Cursor.START, pace, source, target);
+    }
 
-        private final String name;
-        private final Replication settings;
-
-        Setup(String name, Replication settings) {
-            this.name = name;
-            this.settings = settings;
+    /** CouchDB is given revisions, and an entity documents. */
+    private Source<Document> source(ReplicationSettings one) {
+        if (one.fromUrl()) {
+            RemoteFeed feed = new RemoteFeed(one.remoteSource(), one.given().timeout());
+            return one.toUrl() ? RemoteSource.ofRevisions(feed) : RemoteSource.ofDocuments(feed);
         }
+        Feed feed = one.localFeed(feeds);
+        one.require(one.toUrl() || feed.type() != entity(one), "target", "It is the source's own entity.");
+        LocalSource.Place place = new LocalSource.Place(database, heads, feed, one.localPartition(feed));
+        return one.toUrl() ? LocalSource.ofRevisions(place) : LocalSource.ofDocuments(place);
+    }
 
-        Follower<?> follower() {
-            require(!settings.source().isBlank(), "source", "Set it to the URL of a feed or a local feed's path.");
-            require(!settings.target().isBlank(), "target", "Set it to an entity's name or a CouchDB database's URL.");
-            require(settings.batchSize() > 0, "batch-size", "Set it to 1 or more.");
-            requireSpan(settings.interval(), "interval");
-            requireSpan(settings.timeout(), "timeout");
-            boolean remote = isUrl(settings.source());
-            boolean couch = isUrl(settings.target());
-            require(remote || settings.sourceHeaders().isEmpty(), "source-headers", "A local feed takes none.");
-            require(couch || settings.targetHeaders().isEmpty(), "target-headers", "An entity takes none.");
-            require(!couch || !settings.keepNewer(), "keep-newer", "It applies only to an entity.");
-            if (!settings.replicateUrl().isBlank()) {
-                require(remote && couch, "replicate-url", "Give source and target as URLs that CouchDB can reach.");
-                CouchReplicator replicator =
-                        new CouchReplicator(remoteSource(), remoteTarget(), replicator(), settings.timeout());
-                return follower(replicator, replicator);
-            }
-            return follower(source(couch), new Replica(name, database, copy(), prunes()));
+    private Copy copy(ReplicationSettings one) {
+        if (one.toUrl()) {
+            return new CouchCopy(one.remoteTarget(), one.given().timeout(), database);
         }
+        Class<?> entity = entity(one);
+        List<Feed> own = feeds.all().stream()
+                .filter(feed -> shareRows(feed.type(), entity))
+                .toList();
+        own.forEach(publisher::expectOrigins);
+        return one.checked(
+                "target", () -> entities(one).of(entity, own, one.given().keepNewer()));
+    }
 
-        private <T> Follower<T> follower(Source<T> source, Target<T> target) {
-            String from = isUrl(settings.source()) ? label(remoteSource()) : localPath();
-            String route = from + " -> " + targetLabel();
-            require(!from.equals(targetLabel()), "target", "It is the same as the source.");
-            log.info("Replication " + name + ": " + route);
-            Pace pace = new Pace(settings.batchSize(), settings.interval(), ROWS_AT_ONCE, 0);
-            return new Follower<>(name, Follower.Kind.REPLICATION, route, Cursor.START, pace, source, target);
-        }
+    /** What one source does not list may have come from another. */
+    private boolean prunes(ReplicationSettings one, List<ReplicationSettings> all) {
+        Boolean wanted = one.given().prune();
+        return wanted != null ? wanted : all.stream().noneMatch(other -> !other.equals(one) && shareTarget(one, other));
+    }
 
-        private Source<Document> source(boolean revisions) {
-            if (isUrl(settings.source())) {
-                RemoteFeed feed = new RemoteFeed(remoteSource(), settings.timeout());
-                return revisions ? RemoteSource.ofRevisions(feed) : RemoteSource.ofDocuments(feed);
-            }
-            LocalSource.Place place = localSource();
-            require(revisions || place.feed().type() != entity(), "target", "It is the source's own entity.");
-            return revisions ? LocalSource.ofRevisions(place) : LocalSource.ofDocuments(place);
+    private boolean shareTarget(ReplicationSettings one, ReplicationSettings other) {
+        if (one.toUrl() != other.toUrl()) {
+            return false;
         }
+        return one.toUrl()
+                ? label(one.remoteTarget()).equals(label(other.remoteTarget()))
+                : shareRows(entity(one), entity(other));
+    }
 
-        private String localPath() {
-            return FeedCatalog.normalize(settings.source().strip().replaceFirst("/_changes/*$", ""));
-        }
+    private static boolean shareRows(Class<?> entity, Class<?> other) {
+        return entity.isAssignableFrom(other) || other.isAssignableFrom(entity);
+    }
 
-        private LocalSource.Place localSource() {
-            String path = localPath();
-            AntPathMatcher matcher = new AntPathMatcher();
-            List<String> paths = feeds.all().stream().map(Feed::path).toList();
-            Feed feed = feeds.byPath(path)
-                    .or(() -> feeds.all().stream()
-                            .filter(candidate -> matcher.match(candidate.path(), path))
-                            .findFirst())
-                    .orElseThrow(() ->
-                            mistake("source", "It is neither an http(s) URL nor one of the feeds " + paths + "."));
-            require(!path.contains("{"), "source", "Name one partition: give each path variable a value.");
-            require(
-                    feed.partitioning().currentTenant() == null,
-                    "source",
-                    "A feed with tenants cannot be a local source.");
-            require(
-                    feed.content() == Feed.Content.DOCUMENTS,
-                    "source",
-                    "That feed has no documents: set document in its @Syncable.");
-            Map<String, String> values = matcher.extractUriTemplateVariables(feed.path(), path);
-            String partition = Partitioning.key(feed.partitioning().variables().stream()
-                    .map(variable -> values.getOrDefault(variable, ""))
-                    .toList());
-            return new LocalSource.Place(database, heads, feed, partition);
-        }
+    private Class<?> entity(ReplicationSettings one) {
+        return one.checked(
+                "target", () -> entities(one).find(one.given().target().strip()));
+    }
 
-        private Copy copy() {
-            if (isUrl(settings.target())) {
-                return new CouchCopy(remoteTarget(), settings.timeout(), database);
-            }
-            Class<?> entity = entity();
-            List<Feed> own = feeds.all().stream()
-                    .filter(feed -> feed.type().isAssignableFrom(entity) || entity.isAssignableFrom(feed.type()))
-                    .toList();
-            own.forEach(publisher::expectOrigins);
-            return checked("target", () -> entities().of(entity, own, settings.keepNewer()));
+    private EntityCopies entities(ReplicationSettings one) {
+        DocumentBinder available = binder.getIfAvailable();
+        if (available == null) {
+            throw one.mistake("target", "It is not an http(s) URL, and the app has no JPA entities.");
         }
-
-        /** What one source does not list may have come from another. */
-        private boolean prunes() {
-            return settings.prune() != null
-                    ? settings.prune()
-                    : setups.stream()
-                            .filter(other -> !other.name.equals(name)
-                                    && !other.settings.target().isBlank())
-                            .noneMatch(other -> other.targetLabel().equals(targetLabel()));
-        }
-
-        private String targetLabel() {
-            return isUrl(settings.target()) ? label(remoteTarget()) : entity().getSimpleName();
-        }
-
-        private String label(Remote remote) {
-            return remote.toString().replaceAll("/+$", "");
-        }
-
-        private Class<?> entity() {
-            return checked("target", () -> entities().find(settings.target().strip()));
-        }
-
-        private EntityCopies entities() {
-            DocumentBinder available = binder.getIfAvailable();
-            if (available == null) {
-                throw mistake("target", "It is not an http(s) URL, and the app has no JPA entities.");
-            }
-            return new EntityCopies(available, database);
-        }
-
-        private Remote remoteSource() {
-            checked("source", () -> RemoteFeed.locate(settings.source(), Map.of()));
-            return checked("source-headers", () -> RemoteFeed.locate(settings.source(), settings.sourceHeaders()));
-        }
-
-        private Remote remoteTarget() {
-            checked("target", () -> new Remote(settings.target(), Map.of()));
-            return checked("target-headers", () -> new Remote(settings.target(), settings.targetHeaders()));
-        }
-
-        private Remote replicator() {
-            Remote replicator = checked("replicate-url", () -> new Remote(settings.replicateUrl(), Map.of()));
-            require(label(replicator).endsWith("/_replicate"), "replicate-url", "It must end in /_replicate.");
-            return replicator;
-        }
-
-        private <V> V checked(String property, Supplier<V> make) {
-            try {
-                return make.get();
-            } catch (IllegalArgumentException e) {
-                throw mistake(property, String.valueOf(e.getMessage()));
-            }
-        }
-
-        private void requireSpan(Duration span, String property) {
-            boolean valid = span.compareTo(Duration.ZERO) > 0 && span.compareTo(LONGEST) <= 0;
-            require(valid, property, "Set it to a time between 1ms and 365d.");
-        }
-
-        private void require(boolean condition, String property, String fix) {
-            if (!condition) {
-                throw mistake(property, fix);
-            }
-        }
-
-        private SetupException mistake(String property, String fix) {
-            return new SetupException("sleep.replications." + name + "." + property + " cannot be used as it is.", fix);
-        }
+        return new EntityCopies(available, database);
     }
 }

@@ -37,7 +37,8 @@ public final class SleepFollowAutoConfiguration {
             FeedCatalog feeds,
             ObjectProvider<DocumentBinder> binder) {
         return () -> {
-            ReplicationProperties.refuseUnknown(environment);
+            new UnknownSettings(environment)
+                    .refuseInEach("sleep.replications", ReplicationProperties.Replication.class);
             new Replications(properties.replications(), database, heads, publisher, feeds, binder)
                     .all()
                     .forEach(followers::add);

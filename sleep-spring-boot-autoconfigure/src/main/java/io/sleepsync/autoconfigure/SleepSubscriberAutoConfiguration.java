@@ -58,11 +58,7 @@ public final class SleepSubscriberAutoConfiguration {
             Environment environment,
             ObjectProvider<Owner.Rights> rights) {
         SubscriberSettings settings = new SubscriberSettings(properties, catalog);
-        return new Subscribers(
-                context,
-                catalog,
-                settings.subscribers(environment.getProperty("SUBSCRIBERSFILE")),
-                rights.getIfAvailable());
+        return new Subscribers(context, catalog, settings.subscribers(environment), rights.getIfAvailable());
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -3,11 +3,13 @@ package io.sleepsync.autoconfigure;
 import io.sleepsync.wire.DeltaFormat;
 import io.sleepsync.wire.Differences;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
 
 /**
  * The settings of subscribers.
@@ -43,7 +45,9 @@ public record SleepSubscriberProperties(
             @DefaultValue("changes") DeltaFormat format,
             @Nullable String secret,
             @DefaultValue("1") int batchSize,
-            @DefaultValue("10s") Duration interval) {}
+
+            @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS)
+            Duration interval) {}
 
     /**
      * Limits.

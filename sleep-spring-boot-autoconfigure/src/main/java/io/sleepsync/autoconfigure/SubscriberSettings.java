@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.springframework.boot.io.ApplicationResourceLoader;
+import org.springframework.core.env.Environment;
 import org.springframework.util.DigestUtils;
 import org.springframework.util.StringUtils;
 
@@ -53,11 +53,16 @@ record SubscriberSettings(SleepSubscriberProperties properties, FeedCatalog cata
                 given.keepUnconfigured());
     }
 
-    /** Those of {@code sleep.subscribers}, and those of the file, which the environment may name. */
-    List<Subscriber> subscribers(@Nullable String fileOfEnvironment) {
+    /** Those of {@code sleep.subscribers}, and those of the file. */
+    List<Subscriber> subscribers(Environment environment) {
+        UnknownSettings unknown = new UnknownSettings(environment);
+        unknown.refuseInEach("sleep.subscribers", SleepSubscriberProperties.Subscriber.class);
+        unknown.refuseIn("sleep.subscriptions", SleepSubscriberProperties.Subscriptions.class);
         List<Subscriber> subscribers = new ArrayList<>();
         properties.subscribers().forEach((name, given) -> subscribers.add(named(name, given)));
-        String file = properties.subscribersFile() == null ? fileOfEnvironment : properties.subscribersFile();
+        String file = properties.subscribersFile() == null
+                ? environment.getProperty("SUBSCRIBERSFILE")
+                : properties.subscribersFile();
         if (file != null && !file.isBlank()) {
             subscribers.addAll(inFile(file.strip()));
         }

@@ -9,6 +9,7 @@ import io.sleepsync.wire.WebhookSecret;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URI;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -68,7 +69,7 @@ record SubscriptionBody(ObjectNode json) {
     private Duration interval() {
         String text = text("interval");
         try {
-            return text == null ? Preferences.DEFAULT_INTERVAL : DurationStyle.detectAndParse(text);
+            return text == null ? Preferences.DEFAULT_INTERVAL : DurationStyle.detectAndParse(text, ChronoUnit.SECONDS);
         } catch (IllegalArgumentException e) {
             throw HttpError.badRequest("interval must be a duration such as \"500ms\" or \"30s\".");
         }

@@ -101,7 +101,7 @@ class ReplicationSettingsTest {
             String[] parts = setting.split("=", 2);
             environment.setProperty("sleep.replications.r." + parts[0], parts[1]);
         }
-        ReplicationProperties.refuseUnknown(environment);
+        new UnknownSettings(environment).refuseInEach("sleep.replications", ReplicationProperties.Replication.class);
         return new Replications(
                         Binder.get(environment)
                                 .bindOrCreate("sleep", ReplicationProperties.class)

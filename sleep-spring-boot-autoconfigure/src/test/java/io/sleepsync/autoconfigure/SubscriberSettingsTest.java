@@ -12,7 +12,6 @@ import io.sleepsync.wire.DeltaFormat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -20,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
+import org.springframework.mock.env.MockEnvironment;
 
 class SubscriberSettingsTest {
 
@@ -35,8 +34,11 @@ class SubscriberSettingsTest {
             subscribers.a.secret            | whsec_hunter2!               | not whsec_ followed by Base64
             subscribers.a.secret            | hunter22                     | needs at least 24
             subscribers.a.batch-size        | 0                            | at least 1
+            subscribers.a.callback          | http://me:hunter2@my_search/ | underscore
+            subscribers.a.secrt             | hunter2                      | no such setting: sleep.subscribers.a.secrt
+            subscriptions.allowed-callback  | http://a.example/            | no such setting: sleep.subscriptions.allowed-callback
             subscribers-file                | nowhere.json                 | nowhere.json cannot be read
-            subscriptions.allowed-callbacks | http://me:hunter2@a.example/ | no user or password
+            subscriptions.allowed-callbacks[0] | http://me:hunter2@a.example/ | no user or password
             subscriptions.timeout           | 15                           | timeout is 15ms
             """)
     void namesWhatIsWrongAndShowsNoSecret(String name, String value, String cause) {
@@ -44,6 +46,15 @@ class SubscriberSettingsTest {
                 .isInstanceOf(SetupException.class)
                 .hasMessageContaining(cause)
                 .hasMessageNotContaining("hunter2");
+    }
+
+    @Test
+    void aBareIntervalIsSecondsAsForReplications() {
+        assertThat(read(Map.of("subscribers.a.interval", "30"))
+                        .get(0)
+                        .preferences()
+                        .interval())
+                .hasSeconds(30);
     }
 
     @Test
@@ -68,13 +79,16 @@ class SubscriberSettingsTest {
     }
 
     private static List<Subscriber> read(Map<String, String> changed) {
-        Map<String, String> settings = new HashMap<>(
-                Map.of("sleep.subscribers.a.feed", "dogs/", "sleep.subscribers.a.callback", "http://a.example"));
-        changed.forEach((name, value) -> settings.put("sleep." + name, value));
-        SleepSubscriberProperties properties = new Binder(new MapConfigurationPropertySource(settings))
-                .bindOrCreate("sleep", SleepSubscriberProperties.class);
+        MockEnvironment environment = new MockEnvironment()
+                .withProperty("sleep.subscribers.a.feed", "dogs/")
+                .withProperty("sleep.subscribers.a.callback", "http://a.example")
+                .withProperty("sleep.subscribers.a.headers.X-Key", "k")
+                .withProperty("sleep.subscriptions.allowed-callbacks[0]", "http://a.example");
+        changed.forEach((name, value) -> environment.setProperty("sleep." + name, value));
+        SleepSubscriberProperties properties =
+                Binder.get(environment).bindOrCreate("sleep", SleepSubscriberProperties.class);
         SubscriberSettings.limits(properties.subscriptions());
-        return new SubscriberSettings(properties, FEEDS).subscribers(null);
+        return new SubscriberSettings(properties, FEEDS).subscribers(environment);
     }
 
     private static Feed feed(String name, String path, Partitioning partitioning) {

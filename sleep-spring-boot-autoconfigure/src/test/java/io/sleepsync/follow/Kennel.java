@@ -30,7 +30,7 @@ import org.hibernate.Hibernate;
 import org.hibernate.annotations.UpdateTimestamp;
 
 /** Owners and dogs, with generated values, collections and foreign keys that form cycles. */
-final class Kennel {
+public final class Kennel {
 
     private Kennel() {}
 

@@ -19,6 +19,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.samples.SampleIndex;
 import org.springframework.transaction.annotation.Transactional;
 
 class OnChangeTest {
@@ -84,7 +85,7 @@ class OnChangeTest {
         database.outside().execute("create table counted (changes int)");
         TestApp.Builder builder = TestApp.on(database)
                 .withoutWeb()
-                .with(Owner.class, Dog.class, Tag.class, Index.class, Counter.class)
+                .with(Owner.class, Dog.class, Tag.class, Index.class, Counter.class, SampleIndex.class)
                 .properties("sleep.replications.tags.source=dogs/", "sleep.replications.tags.target=Tag");
         long rex;
         try (TestApp app = builder.start()) {
@@ -105,6 +106,7 @@ class OnChangeTest {
             eventually(() -> assertThat(app.bean(Followers.class).statuses()).allMatch(status -> status.lag() == 0));
             assertThat(app.jdbc().queryForList("select changes from counted", Integer.class))
                     .containsExactly(1);
+            assertThat(app.bean(SampleIndex.class).changes).hasSize(1);
         }
 
         database.outside().update("delete from dog where id = ?", rex);
