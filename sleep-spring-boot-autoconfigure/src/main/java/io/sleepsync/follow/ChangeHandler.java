@@ -33,11 +33,6 @@ public final class ChangeHandler implements Target<ChangeRow> {
         scope.accept(() -> ReflectionUtils.invokeMethod(method, bean, changes), delivery);
     }
 
-    @Override
-    public boolean beginResync(Delivery delivery) {
-        return true;
-    }
-
     private Change<?> changeOf(ChangeRow row) {
         Object doc = row.body() == null ? null : binder.apply(row.body());
         return new Change<>(

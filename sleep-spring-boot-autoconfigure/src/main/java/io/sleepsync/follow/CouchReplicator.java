@@ -14,7 +14,10 @@ import org.apache.commons.logging.LogFactory;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Only counts a source's changes, and has CouchDB's {@code _replicate} copy them: one request for each run. */
+/**
+ * Only counts a source's changes, and has CouchDB's {@code _replicate} copy them: one request for each run. That notices
+ * a reset by itself, since the source has lost its checkpoint.
+ */
 public final class CouchReplicator implements Source<Boolean>, Target<Boolean> {
 
     private static final Log log = LogFactory.getLog(CouchReplicator.class);
@@ -62,12 +65,6 @@ public final class CouchReplicator implements Source<Boolean>, Target<Boolean> {
             log.warn(target + " refused " + refused + " document(s) from " + source
                     + ". CouchDB's log names them, and its replicator does not try them again.");
         }
-    }
-
-    /** CouchDB's replicator notices a reset by itself, since the source has lost its checkpoint. */
-    @Override
-    public boolean beginResync(Delivery delivery) {
-        return true;
     }
 
     private JsonNode succeeded(Reply reply) {

@@ -5,6 +5,7 @@ import io.sleepsync.store.FollowerRow;
 import io.sleepsync.store.FollowerRow.Mode;
 import io.sleepsync.store.FollowerTable;
 import io.sleepsync.store.SetAside;
+import io.sleepsync.store.SetupException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -33,15 +34,17 @@ public final class Followers implements SmartLifecycle {
         this.table = new FollowerTable(database);
     }
 
-    /** Makes a follower known here, in place of any of that name. It keeps its stored checkpoint, if it has one. */
+    /** Makes a follower known here, in place of any of its kind and name. It keeps any stored checkpoint. */
     public void add(Follower<?> follower) {
+        Follower<?> namesake = registered.get(follower.name());
+        if (namesake != null && namesake.kind() != follower.kind()) {
+            throw new SetupException(
+                    "Two followers are named " + follower.name() + ", and would share a checkpoint.",
+                    "Give each replication, subscriber and @OnChange method a name of its own.");
+        }
         table.register(follower.name(), follower.route(), follower.start());
         registered.put(follower.name(), follower);
         wake();
-    }
-
-    public boolean contains(String name) {
-        return registered.containsKey(name);
     }
 
     /** Ends a follower on every instance, and forgets its checkpoint. It need not be known here. */
@@ -88,7 +91,8 @@ public final class Followers implements SmartLifecycle {
 
     /** Goes on after {@code seq}. Throws what the source throws if it cannot be read from there. */
     public void replay(String name, String seq) {
-        table.moveTo(name, known(name).source().seek(seq.strip()));
+        Source<?> source = known(name).source();
+        table.moveTo(name, sql -> source.seek(sql, seq.strip()));
         wake();
     }
 

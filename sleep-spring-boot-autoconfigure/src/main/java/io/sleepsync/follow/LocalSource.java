@@ -10,6 +10,7 @@ import io.sleepsync.store.FeedState;
 import io.sleepsync.store.Feeds;
 import io.sleepsync.store.Heads;
 import io.sleepsync.store.Span;
+import io.sleepsync.store.Sql;
 import io.sleepsync.wire.CouchDocuments;
 import io.sleepsync.wire.JsonBytes;
 import io.sleepsync.wire.Revisions;
@@ -94,9 +95,9 @@ public final class LocalSource<T> implements Source<T> {
     }
 
     @Override
-    public Cursor seek(String seq) {
+    public Cursor seek(Sql sql, String seq) {
         long number = new Cursor(seq, "").number();
-        feeds.state(place.feed()).checkCursor(number);
+        Feeds.lock(sql, place.feed()).checkCursor(number);
         return Cursor.at(number);
     }
 

@@ -74,13 +74,12 @@ public final class Replica implements Target<Document> {
     }
 
     @Override
-    public boolean beginResync(Delivery delivery) {
+    public void beginResync(Delivery delivery) {
         database.write(sql -> {
             listed.clear(sql);
             setAside.clear(sql);
-            delivery.guard(sql);
+            delivery.checkpoint(sql);
         });
-        return true;
     }
 
     @Override

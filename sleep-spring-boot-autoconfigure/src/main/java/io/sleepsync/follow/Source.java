@@ -21,8 +21,8 @@ public interface Source<T> {
     /** Runs in the transaction that stores a checkpoint. */
     default void passed(Sql sql, Cursor checkpoint) {}
 
-    /** The cursor from which to replay. Throws if the source cannot be read from there. */
-    default Cursor seek(String seq) {
+    /** The cursor from which to replay, in the transaction that stores it. Throws if it cannot be read from. */
+    default Cursor seek(Sql sql, String seq) {
         return new Cursor(seq, "");
     }
 

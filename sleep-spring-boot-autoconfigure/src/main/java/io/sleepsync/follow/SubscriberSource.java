@@ -7,6 +7,7 @@ import io.sleepsync.store.Chunk;
 import io.sleepsync.store.Cursor;
 import io.sleepsync.store.Feed;
 import io.sleepsync.store.FeedState;
+import io.sleepsync.store.Feeds;
 import io.sleepsync.store.Journal;
 import io.sleepsync.store.JournalEntry;
 import io.sleepsync.store.JournalHold;
@@ -76,15 +77,11 @@ final class SubscriberSource implements Source<Message> {
     }
 
     @Override
-    public Cursor seek(String seq) {
+    public Cursor seek(Sql sql, String seq) {
         long since = new Cursor(seq, "").number();
-        Cursor cursor = context.feeds().locked(feed, (sql, state) -> {
-            // A replayed message needs a new id, or the receiver would take it for a duplicate.
-            outbox.clear(sql);
-            return context.begin(sql, state, subscriber, since);
-        });
-        context.heads().changed(feed);
-        return cursor;
+        // A replayed message needs a new id, or the receiver would take it for a duplicate.
+        outbox.clear(sql);
+        return context.begin(sql, Feeds.lock(sql, feed), subscriber, since);
     }
 
     @Override

@@ -20,13 +20,8 @@ public interface Target<T> {
         return Duration.ofDays(1);
     }
 
-    /**
-     * The cursor is gone. Returns true if the target is now ready to be sent everything again, and false if the
-     * follower must stop until somebody replays it.
-     */
-    default boolean beginResync(Delivery delivery) {
-        return false;
-    }
+    /** The cursor is gone, so everything will be sent again. */
+    default void beginResync(Delivery delivery) {}
 
     /** Everything has been sent again. This is repeated until the checkpoint after it is stored. */
     default void finishResync(Delivery delivery) throws Exception {}

@@ -29,11 +29,6 @@ record Webhook(Subscriber subscriber, Outbox outbox, Duration timeout, Runnable 
                 .orFail();
     }
 
-    @Override
-    public boolean beginResync(Delivery delivery) {
-        return true;
-    }
-
     private Map<String, String> headers(Message message) {
         long now = Instant.now().getEpochSecond();
         Map<String, String> headers = new HashMap<>();

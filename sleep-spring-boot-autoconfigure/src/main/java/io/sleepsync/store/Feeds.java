@@ -64,10 +64,13 @@ public final class Feeds {
 
     /** Runs a transaction during which no round, trim or reset of this feed runs on any instance. Keep it short. */
     public <T extends @Nullable Object> T locked(Feed feed, BiFunction<Sql, FeedState, T> work) {
-        return database.transaction(sql -> {
-            sql.update(LOCK, feed.id());
-            return work.apply(sql, state(sql, feed.id()));
-        });
+        return database.transaction(sql -> work.apply(sql, lock(sql, feed)));
+    }
+
+    /** Takes that lock for the rest of the caller's transaction. */
+    public static FeedState lock(Sql sql, Feed feed) {
+        sql.update(LOCK, feed.id());
+        return state(sql, feed.id());
     }
 
     public FeedStatus status(Feed feed) {

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 
@@ -121,10 +122,13 @@ public final class FollowerTable {
         return database.transaction(sql -> sql.update(update, name)) == 1;
     }
 
-    public void moveTo(String name, Cursor to) {
-        String update = COMMAND + "run_mode = 'ACTIVE', seq = ?, log_id = ?, resyncing = false, " + NO_FAILURE
-                + " where name = ?";
-        database.write(sql -> sql.update(update, to.seq(), to.logId(), name));
+    /** The term ends before {@code seek} runs, so that no checkpoint of it can let go of what the new cursor needs. */
+    public void moveTo(String name, Function<Sql, Cursor> seek) {
+        database.write(sql -> {
+            sql.update(COMMAND + "run_mode = 'ACTIVE', resyncing = false, " + NO_FAILURE + " where name = ?", name);
+            Cursor to = seek.apply(sql);
+            sql.update("update sleep_follower set seq = ?, log_id = ? where name = ?", to.seq(), to.logId(), name);
+        });
     }
 
     private void setLeases(String assignment, Collection<String> names, String owner) {

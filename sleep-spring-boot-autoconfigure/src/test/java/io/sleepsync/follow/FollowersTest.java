@@ -4,11 +4,14 @@ import static io.sleepsync.follow.Patience.eventually;
 import static io.sleepsync.follow.Patience.steadily;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.sleepsync.CursorGoneException;
 import io.sleepsync.follow.FollowerStatus.State;
 import io.sleepsync.store.Cursor;
 import io.sleepsync.store.Database;
+import io.sleepsync.store.Sql;
 import io.sleepsync.testing.Db;
 import io.sleepsync.testing.OnBothDatabases;
 import io.sleepsync.wire.Remote;
@@ -17,6 +20,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.ServiceConfigurationError;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
@@ -153,7 +158,7 @@ class FollowersTest {
         eventually(() -> assertThat(batches).containsExactly(List.of("1"), List.of("2")));
 
         first.remove("f");
-        eventually(() -> assertThat(second.contains("f")).isFalse());
+        eventually(() -> assertThatThrownBy(() -> second.pause("f")).isInstanceOf(NoSuchElementException.class));
     }
 
     @Test
@@ -170,6 +175,79 @@ class FollowersTest {
         followers.resume("f");
 
         eventually(() -> assertThat(batches).hasSize(1));
+    }
+
+    @Test
+    void whateverTheTargetThrowsIsAFailureLikeAnyOther() {
+        open(Db.H2);
+        feed.put(1, "{}");
+        Followers followers = instance();
+
+        followers.add(follower("error", AT_ONCE, (batch, delivery) -> {
+            throw new ServiceConfigurationError("no provider");
+        }));
+        followers.add(follower("gone", AT_ONCE, (batch, delivery) -> {
+            throw new CursorGoneException("of another feed");
+        }));
+
+        eventually(() -> assertThat(followers.statuses())
+                .extracting(FollowerStatus::lastError)
+                .containsExactly("no provider", "of another feed"));
+    }
+
+    /** A subscriber's checkpoint lets journal entries go, which the replay would then miss. */
+    @OnBothDatabases
+    void noCheckpointIsStoredWhileAReplayFindsItsCursor(Db db) throws Exception {
+        open(db);
+        CountDownLatch delivering = new CountDownLatch(1);
+        CountDownLatch seeking = new CountDownLatch(1);
+        List<String> passed = new CopyOnWriteArrayList<>();
+        Source<String> oneItem = new Source<>() {
+            @Override
+            public Batch<String> read(Cursor after, int limit, Duration wait, Halt halt) throws InterruptedException {
+                if (after.seq().equals("2")) {
+                    halt.sleep(wait);
+                    return new Batch<>(List.of(), after, 0, false);
+                }
+                return new Batch<>(List.of("item"), Cursor.at(after.number() + 1), 0, false);
+            }
+
+            @Override
+            public void passed(Sql sql, Cursor checkpoint) {
+                passed.add(checkpoint.seq());
+            }
+
+            @Override
+            public Cursor seek(Sql sql, String seq) {
+                seeking.countDown();
+                steadily(() -> assertThat(passed).isEmpty());
+                return Source.super.seek(sql, seq);
+            }
+        };
+        Followers followers = instance();
+        followers.add(
+                new Follower<>("f", Follower.Kind.SUBSCRIBER, "", Cursor.START, AT_ONCE, oneItem, (batch, delivery) -> {
+                    delivering.countDown();
+                    seeking.await();
+                }));
+        delivering.await();
+
+        followers.replay("f", "1");
+
+        eventually(() -> assertThat(passed).containsExactly("2"));
+    }
+
+    @Test
+    void aFollowerOfAnotherKindCannotTakeAName() {
+        open(Db.H2);
+        Followers followers = new Followers(database);
+        Follower<Document> dogs = follower("dogs", AT_ONCE, recorder);
+        followers.add(dogs);
+
+        assertThatThrownBy(() -> followers.add(new Follower<>(
+                        "dogs", Follower.Kind.ON_CHANGE, "Dog", Cursor.START, AT_ONCE, dogs.source(), recorder)))
+                .hasMessageContaining("Two followers are named dogs");
+        assertThat(followers.statuses()).extracting(FollowerStatus::route).containsExactly("test");
     }
 
     private void copy(String by, Delivery delivery) {
