@@ -86,6 +86,7 @@ final class ChangesAnswer implements Answer {
     }
 
     private boolean awaitChange() {
+        rows.dropAll();
         if (group == null) {
             group = watchers.join(feed, exchange);
         }

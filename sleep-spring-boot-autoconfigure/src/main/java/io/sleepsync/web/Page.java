@@ -9,7 +9,7 @@ import java.util.List;
 /**
  * Rows that are ready to send, each with the format's separator before it. Many clients may share one.
  *
- * @param starts where each row begins in {@code bytes}, and at last where they end
+ * @param starts where each row begins in {@code bytes}, and at last where they end; spare room may follow
  * @param rest what is left of the span after these rows and those that a filter left out
  */
 record Page(byte[] bytes, int[] starts, long[] seqs, Span rest) {
@@ -30,7 +30,7 @@ record Page(byte[] bytes, int[] starts, long[] seqs, Span rest) {
             starts[i + 1] = out.size();
             seqs[i] = rows.get(i).seq();
         }
-        return new Page(out.toByteArray(), starts, seqs, rest);
+        return new Page(out.buffer(), starts, seqs, rest);
     }
 
     int size() {

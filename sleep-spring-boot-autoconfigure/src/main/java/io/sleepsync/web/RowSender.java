@@ -11,8 +11,10 @@ final class RowSender {
     private static final int MIN_PAGE_ROWS = 16;
     /** About as much as the container has to keep when a client stops reading. */
     private static final int SLICE_BYTES = 32 << 10;
-    /** About the most that a page takes. */
-    private static final int AHEAD_BYTES = 3 << 20;
+    /** For a client with an allowance. Tomcat passes through two more threads after each write, however large. */
+    private static final int LARGE_SLICE_BYTES = 512 << 10;
+    /** About the most that a page read ahead and a large slice take. */
+    private static final int ALLOWANCE_BYTES = 3 << 20;
 
     private final Exchange exchange;
     private final Exchanges exchanges;
@@ -24,6 +26,7 @@ final class RowSender {
     private Span rest;
     private @Nullable Page page;
     private SharedReads.@Nullable Reading ahead;
+    private boolean hasAllowance;
     private int nextRow;
     private int pageRows = MAX_PAGE_ROWS;
     private int parkedBytes;
@@ -60,10 +63,10 @@ final class RowSender {
             return;
         }
         SharedReads.Reading reading = ahead == null ? read(rest) : ahead;
-        dropAhead();
+        ahead = null;
         exchange.await(reading.rest(), next -> {
             // The database works on the next page while this one is encoded and sent.
-            if (limit == ChangesQuery.NONE && next.after() < next.through() && exchanges.park(AHEAD_BYTES)) {
+            if (limit == ChangesQuery.NONE && next.after() < next.through() && getsAllowance()) {
                 ahead = read(next);
             }
             exchange.await(reading.page(), read -> {
@@ -102,13 +105,19 @@ final class RowSender {
             parkedBytes = page.bytes().length;
         } else {
             pageRows = Math.max(MIN_PAGE_ROWS, nextRow);
-            dropAll();
+            dropPage();
+            ahead = null;
         }
     }
 
+    /** Gives back all memory, once the container holds none of ours. */
     void dropAll() {
         dropPage();
-        dropAhead();
+        ahead = null;
+        if (hasAllowance) {
+            hasAllowance = false;
+            exchanges.unpark(ALLOWANCE_BYTES);
+        }
     }
 
     private SharedReads.Reading read(Span span) {
@@ -116,11 +125,9 @@ final class RowSender {
         return reads.page(span, selection, rows, epoch);
     }
 
-    private void dropAhead() {
-        if (ahead != null) {
-            ahead = null;
-            exchanges.unpark(AHEAD_BYTES);
-        }
+    private boolean getsAllowance() {
+        hasAllowance = hasAllowance || exchanges.park(ALLOWANCE_BYTES);
+        return hasAllowance;
     }
 
     private void dropPage() {
@@ -132,8 +139,9 @@ final class RowSender {
     private void sendSlice(Page from) {
         int[] starts = from.starts();
         int last = (int) Math.min(from.size(), nextRow + Math.min(limit - sent, from.size()));
+        int bytes = starts[last] - starts[nextRow] > SLICE_BYTES && getsAllowance() ? LARGE_SLICE_BYTES : SLICE_BYTES;
         int end = nextRow;
-        while (end < last && starts[end] - starts[nextRow] < SLICE_BYTES) {
+        while (end < last && starts[end] - starts[nextRow] < bytes) {
             end++;
         }
         if (end > nextRow) {

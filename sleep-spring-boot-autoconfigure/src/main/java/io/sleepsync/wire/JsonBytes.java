@@ -56,6 +56,11 @@ public final class JsonBytes {
         return size;
     }
 
+    /** The content in its first {@link #size} bytes, without a copy. */
+    public byte[] buffer() {
+        return bytes;
+    }
+
     public byte[] toByteArray() {
         return Arrays.copyOf(bytes, size);
     }
