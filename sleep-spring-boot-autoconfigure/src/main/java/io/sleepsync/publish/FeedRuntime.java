@@ -24,6 +24,7 @@ final class FeedRuntime {
             DocumentSource source,
             FeedWatch watch,
             Workers publishers,
+            Workers loaders,
             Workers scanners,
             Publishing.Settings settings,
             LongAdder takenRows,
@@ -31,7 +32,7 @@ final class FeedRuntime {
         this.feed = source.feed();
         this.watch = watch;
         this.takenRows = takenRows;
-        this.rounds = new RoundRunner(database, source);
+        this.rounds = new RoundRunner(database, source, loaders);
         this.publisher = new FeedPublisher(feed, rounds, publishers, watch::isWatched, this::roundCommitted);
         this.scanner = new FeedScanner(database, source, publisher, scanners, settings, onScanned);
     }

@@ -1,6 +1,6 @@
 package io.sleepsync.publish;
 
-import io.sleepsync.publish.DocumentSource.Document;
+import io.sleepsync.publish.LoadedRows.Digested;
 import io.sleepsync.store.Feed;
 import io.sleepsync.store.FeedState;
 import io.sleepsync.store.FeedState.Journaling;
@@ -58,7 +58,7 @@ final class Numbering {
     /** Returns whether the changelog changes. */
     boolean number(Slice slice, String id, List<Kind> operations) {
         int changesBefore = changes;
-        Document document = slice.document(id);
+        Digested document = slice.document(id);
         List<Version> versions = slice.versions(id);
         Version previous = null;
         for (Version version : versions) {
@@ -70,7 +70,7 @@ final class Numbering {
             }
         }
         if (document != null) {
-            byte[] digest = slice.digest(document);
+            byte[] digest = document.digest();
             if (previous == null || !Arrays.equals(previous.digest(), digest)) {
                 byte[] body = source.feed().content() == Feed.Content.DOCUMENTS ? document.content() : null;
                 change(id, document.partition(), previous, digest, body, operations);

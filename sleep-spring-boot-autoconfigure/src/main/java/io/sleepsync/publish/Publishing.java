@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
 
-/** Runs the publishers and scans of all feeds on five threads, however many feeds there are. */
+/** Runs the publishers and scans of all feeds on six threads, however many feeds there are. */
 public final class Publishing implements Heads, Publisher, SmartLifecycle {
 
     /**
@@ -34,6 +34,7 @@ public final class Publishing implements Heads, Publisher, SmartLifecycle {
     public record Settings(Duration scanInterval, Duration retention, boolean triggers) {}
 
     private final Workers publishers = new Workers("publish", 2);
+    private final Workers loaders = new Workers("publish-ahead", 1);
     private final Workers scanners = new Workers("scan", 1);
     private final Workers poller = new Workers("poll", 1);
     private final Workers housekeeper = new Workers("housekeeping", 1);
@@ -57,7 +58,8 @@ public final class Publishing implements Heads, Publisher, SmartLifecycle {
             FeedWatch watch = watchOf(source.feed());
             runtimes.put(
                     source.feed().id(),
-                    new FeedRuntime(database, source, watch, publishers, scanners, settings, takenRows, poll::now));
+                    new FeedRuntime(
+                            database, source, watch, publishers, loaders, scanners, settings, takenRows, poll::now));
         }
     }
 
@@ -72,7 +74,7 @@ public final class Publishing implements Heads, Publisher, SmartLifecycle {
                 new Pending(database).add(runtime.feed, List.of(Key.SCAN));
             }
         }
-        List.of(publishers, scanners, poller, housekeeper).forEach(Workers::start);
+        List.of(loaders, publishers, scanners, poller, housekeeper).forEach(Workers::start);
         running = true;
         everStarted = true;
         // Capture must know who reads the journal before the app's first save.
@@ -84,7 +86,7 @@ public final class Publishing implements Heads, Publisher, SmartLifecycle {
     public synchronized void stop() {
         if (running) {
             running = false;
-            List.of(housekeeper, scanners, publishers, poller).forEach(Workers::stop);
+            List.of(housekeeper, scanners, publishers, loaders, poller).forEach(Workers::stop);
             poll.failReaders();
             housekeeping.stop();
         }

@@ -1,14 +1,18 @@
 package io.sleepsync.publish;
 
+import io.sleepsync.store.Changelog;
 import io.sleepsync.store.Database;
 import io.sleepsync.store.Failures;
 import io.sleepsync.store.Feed;
 import io.sleepsync.store.FeedState;
 import io.sleepsync.store.PendingRow;
 import io.sleepsync.store.Round;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -35,11 +39,17 @@ final class RoundRunner {
     /** How far past its own keys a round looks for a row's last write. Bounds the cost of a round in a backlog. */
     private static final int LOOK_AHEAD_KEYS = 20_000;
 
+    private static final int MAX_SLICE_ROWS = 1000;
+
+    /** The first slice of a round is not loaded ahead, so a round should have many. */
+    private static final int SLICES_PER_ROUND = 16;
+
     private final Database database;
     private final DocumentSource source;
     private final Feed feed;
     private final Failures failures;
-    private final SliceSize sliceSize = new SliceSize();
+    private final Workers loaders;
+    private final SliceSize sliceSize = new SliceSize(MAX_SLICE_ROWS);
 
     /** Spares a healthy feed the statement that clears failures. */
     private volatile boolean mayHaveFailures;
@@ -47,8 +57,9 @@ final class RoundRunner {
     /** Spares a feed that no replication writes the search for origins. */
     private volatile boolean mayHaveOrigins;
 
-    RoundRunner(Database database, DocumentSource source) {
+    RoundRunner(Database database, DocumentSource source, Workers loaders) {
         this.database = database;
+        this.loaders = loaders;
         this.source = source;
         this.feed = source.feed();
         this.failures = new Failures(database);
@@ -63,7 +74,7 @@ final class RoundRunner {
     }
 
     Outcome run() {
-        int maxKeys = Math.max(PendingRow.MAX_KEYS, sliceSize.rows() * 2);
+        int maxKeys = Math.max(PendingRow.MAX_KEYS, sliceSize.rows() * SLICES_PER_ROUND);
         try {
             return Round.run(database, feed, maxKeys, round -> publish(round, maxKeys));
         } catch (RuntimeException | OutOfMemoryError e) {
@@ -80,12 +91,16 @@ final class RoundRunner {
         writes.addEmbedding((path, ids) -> embedding(round, path, ids));
         boolean drained = pending.stream().mapToInt(PendingRow::keyCount).sum() < maxKeys;
         Numbering numbering = new Numbering(source, round.start().state(), origins(round, drained));
-        List<String> ids = writes.ids();
+        Queue<String> ids = new ArrayDeque<>(writes.ids());
         int foundByScan = 0;
-        for (int from = 0; from < ids.size(); ) {
-            List<String> some = ids.subList(from, Math.min(ids.size(), from + sliceSize.rows()));
-            foundByScan += publishSlice(round, some, writes, numbering);
-            from += some.size();
+        for (LoadAhead next = nextSlice(round, ids); next != null; ) {
+            LoadedRows loaded = next.get();
+            sliceSize.observe(loaded);
+            next = nextSlice(round, ids);
+            if (next != null) {
+                next.offerTo(loaders);
+            }
+            foundByScan += publishSlice(round, loaded, writes, numbering);
         }
         boolean scan = writes.scanRequested() || numbering.sawUnknownDelete();
         if (scan) {
@@ -119,26 +134,32 @@ final class RoundRunner {
         return origins;
     }
 
-    private int publishSlice(Round round, List<String> ids, Writes writes, Numbering numbering) {
-        long started = System.nanoTime();
-        Slice slice = new Slice(database, source, round.sql(), ids, numbering.keepsJournal());
-        sliceSize.observe(ids.size(), slice.bytes(), System.nanoTime() - started);
+    private @Nullable LoadAhead nextSlice(Round round, Queue<String> ids) {
+        List<String> some = Stream.generate(ids::remove)
+                .limit(Math.min(ids.size(), sliceSize.rows()))
+                .toList();
+        return some.isEmpty() ? null : new LoadAhead(round, sql -> new LoadedRows(database, source, sql, some));
+    }
+
+    private int publishSlice(Round round, LoadedRows loaded, Writes writes, Numbering numbering) {
+        List<String> ids = loaded.ids();
+        Map<String, Throwable> failed = loaded.failures();
+        Slice slice =
+                new Slice(loaded, new Changelog(database).versions(round.sql(), feed, ids, numbering.keepsJournal()));
         int foundByScan = 0;
-        for (String id : slice.ids()) {
+        for (String id : ids) {
             Writes.Row row = writes.row(id);
-            if (!slice.failures().containsKey(id)
-                    && numbering.number(slice, id, row.operations)
-                    && row.onlyFoundByScan) {
+            if (!failed.containsKey(id) && numbering.number(slice, id, row.operations) && row.onlyFoundByScan) {
                 foundByScan++;
             }
         }
         numbering.flush(round);
         if (mayHaveFailures) {
             List<String> built =
-                    ids.stream().filter(id -> !slice.failures().containsKey(id)).toList();
+                    ids.stream().filter(id -> !failed.containsKey(id)).toList();
             failures.clear(round.sql(), feed, built);
         }
-        recordFailures(round, slice.failures());
+        recordFailures(round, failed);
         return foundByScan;
     }
 

@@ -19,9 +19,11 @@ final class ScanStep {
     /** The ids that differ, and where the next step starts. */
     record Result(List<String> differing, ScanProgress next) {}
 
+    private static final int MAX_ROWS = 4000;
+
     private final Database database;
     private final DocumentSource source;
-    private final SliceSize sliceSize = new SliceSize();
+    private final SliceSize sliceSize = new SliceSize(MAX_ROWS);
 
     ScanStep(Database database, DocumentSource source) {
         this.database = database;
@@ -33,7 +35,7 @@ final class ScanStep {
     }
 
     private Result compareTable(ScanProgress progress) {
-        int limit = progress.isBackfill() ? SliceSize.LARGEST : sliceSize.rows();
+        int limit = progress.isBackfill() ? MAX_ROWS : sliceSize.rows();
         return database.snapshot(sql -> {
             List<String> ids = source.idsAfter(sql.connection(), progress.resumeAt(), limit);
             ScanProgress next = ids.size() < limit
@@ -43,9 +45,9 @@ final class ScanStep {
             if (progress.isBackfill() || ids.isEmpty()) {
                 return new Result(ids, next);
             }
-            long started = System.nanoTime();
-            Slice slice = new Slice(database, source, sql, ids, false);
-            sliceSize.observe(ids.size(), slice.bytes(), System.nanoTime() - started);
+            LoadedRows loaded = new LoadedRows(database, source, sql, ids);
+            sliceSize.observe(loaded);
+            Slice slice = new Slice(loaded, new Changelog(database).versions(sql, source.feed(), ids, false));
             return new Result(ids.stream().filter(id -> !slice.isUpToDate(id)).toList(), next);
         });
     }
@@ -55,8 +57,8 @@ final class ScanStep {
             return new Result(List.of(), progress.finish());
         }
         long after = progress.resumeAt() == null ? 0 : Long.parseLong(progress.resumeAt());
-        Chunk<ChangeRow> chunk = new Changelog(database)
-                .read(new Span(source.feed(), null, after, head), false, false, SliceSize.LARGEST);
+        Chunk<ChangeRow> chunk =
+                new Changelog(database).read(new Span(source.feed(), null, after, head), false, false, MAX_ROWS);
         List<ChangeRow> rows = chunk.rows();
         List<String> listed =
                 rows.stream().filter(row -> !row.deleted()).map(ChangeRow::id).toList();

@@ -3,21 +3,27 @@ package io.sleepsync.publish;
 /** How many rows to load at once. It starts small, and grows while the documents prove small and quick to build. */
 final class SliceSize {
 
-    static final int LARGEST = 4000;
-
     private static final int FIRST = 32;
-    private static final double TARGET_BYTES = 4 << 20;
-    private static final double TARGET_NANOS = 500_000_000;
+    private static final double TARGET_BYTES_PER_ROW = 1024;
+    private static final double TARGET_NANOS_PER_ROW = 125_000;
 
+    private final int largest;
     private int rows = FIRST;
+
+    /** A slice may take the memory and the time that {@code largest} ordinary rows would. */
+    SliceSize(int largest) {
+        this.largest = largest;
+    }
 
     int rows() {
         return rows;
     }
 
-    void observe(int loaded, long bytes, long nanos) {
-        double fitting = loaded * Math.min(TARGET_BYTES / (bytes + 1), TARGET_NANOS / (nanos + 1));
-        rows = (int) Math.max(1, Math.min(Math.min(fitting, LARGEST), Math.max(FIRST, loaded * 8)));
+    void observe(LoadedRows loaded) {
+        int count = loaded.ids().size();
+        double room =
+                Math.min(TARGET_BYTES_PER_ROW / (loaded.bytes() + 1), TARGET_NANOS_PER_ROW / (loaded.nanos() + 1));
+        rows = (int) Math.max(1, Math.min(Math.min(largest * room * count, largest), Math.max(FIRST, count * 8)));
     }
 
     void shrink() {

@@ -26,6 +26,12 @@ interface Dialect {
     /** Begins a snapshot, locks the feed, and removes pending rows until they hold {@code maxKeys} keys. */
     Round.Start beginRound(Sql sql, int feedId, int maxKeys);
 
+    /** Names this transaction's snapshot for {@link #beginInSnapshot}; null if the database cannot. */
+    @Nullable
+    String exportSnapshot(Sql sql);
+
+    void beginInSnapshot(Sql sql, String snapshotId);
+
     /** Starts a part of the transaction in which the app's code runs, and from which no write or error escapes. */
     void beginReadOnly(Sql sql);
 

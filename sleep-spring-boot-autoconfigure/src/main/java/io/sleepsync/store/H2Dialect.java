@@ -53,6 +53,16 @@ final class H2Dialect implements Dialect {
     }
 
     @Override
+    public @Nullable String exportSnapshot(Sql sql) {
+        return null;
+    }
+
+    @Override
+    public void beginInSnapshot(Sql sql, String snapshotId) {
+        throw new UnsupportedOperationException("H2 exports no snapshot");
+    }
+
+    @Override
     public void beginReadOnly(Sql sql) {
         sql.execute("savepoint sleep_load");
     }

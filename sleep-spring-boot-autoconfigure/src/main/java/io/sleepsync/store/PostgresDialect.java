@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -99,6 +100,22 @@ final class PostgresDialect implements Dialect {
             found = statement.getMoreResults();
         }
         return statement.getResultSet();
+    }
+
+    @Override
+    public String exportSnapshot(Sql sql) {
+        return sql.list("select pg_export_snapshot()", row -> row.getString(1)).get(0);
+    }
+
+    /** The id cannot be a parameter, and a text that runs once would only clog the caches of prepared statements. */
+    @Override
+    public void beginInSnapshot(Sql sql, String snapshotId) {
+        try (Statement statement = sql.connection().createStatement()) {
+            statement.execute(BEGIN_SNAPSHOT + "; set transaction snapshot " + statement.enquoteLiteral(snapshotId)
+                    + "; select " + BY_INDEX);
+        } catch (SQLException e) {
+            throw Sql.failure(e);
+        }
     }
 
     @Override

@@ -1,7 +1,10 @@
 package io.sleepsync.store;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One transaction of a feed's publisher. It holds the feed's lock and reads a single snapshot, so every key that it
@@ -16,20 +19,28 @@ public final class Round {
      */
     public record Start(FeedState state, long scansRequested, List<PendingRow> pending) {}
 
+    /** Lets another connection see what a round saw when it began, for as long as the round lasts. */
+    public interface Snapshot {
+        void read(Consumer<Sql> work);
+    }
+
+    private final Database database;
     private final Dialect dialect;
     private final Sql sql;
     private final Feed feed;
     private final Start start;
+    private @Nullable String snapshotId;
 
-    private Round(Dialect dialect, Sql sql, Feed feed, int maxKeys) {
-        this.dialect = dialect;
+    private Round(Database database, Sql sql, Feed feed, int maxKeys) {
+        this.database = database;
+        this.dialect = database.dialect();
         this.sql = sql;
         this.feed = feed;
         this.start = dialect.beginRound(sql, feed.id(), maxKeys);
     }
 
     public static <T> T run(Database database, Feed feed, int maxKeys, Function<Round, T> work) {
-        return database.transaction(true, sql -> work.apply(new Round(database.dialect(), sql, feed, maxKeys)));
+        return database.transaction(true, sql -> work.apply(new Round(database, sql, feed, maxKeys)));
     }
 
     /** Whether the failure only means that somebody else had the lock. HYT00 and 90131 are H2's. */
@@ -55,6 +66,19 @@ public final class Round {
 
     public Sql sql() {
         return sql;
+    }
+
+    /** Empty where the database cannot share one. */
+    public Optional<Snapshot> shareSnapshot() {
+        if (snapshotId == null) {
+            snapshotId = dialect.exportSnapshot(sql);
+        }
+        return Optional.ofNullable(snapshotId)
+                .map(id -> work -> database.transaction(true, other -> {
+                    dialect.beginInSnapshot(other, id);
+                    work.accept(other);
+                    return true;
+                }));
     }
 
     public void write(List<Version> added, List<Version> replaced, List<JournalEntry> entries, long head) {
