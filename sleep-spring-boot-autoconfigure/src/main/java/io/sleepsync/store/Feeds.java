@@ -102,7 +102,7 @@ public final class Feeds {
     public void reset(Feed feed) {
         locked(feed, (sql, state) -> {
             long byClock = Duration.between(RESET_ORIGIN, Instant.now()).toMillis() * 1000;
-            long jump = Math.max(state.head() + RESET_MIN_JUMP, byClock - state.floor());
+            long jump = Math.max(state.head() + RESET_MIN_JUMP, byClock) - state.floor();
             database.dialect().allowLongStatements(sql);
             for (String log : List.of("sleep_change", "sleep_journal")) {
                 sql.update(
