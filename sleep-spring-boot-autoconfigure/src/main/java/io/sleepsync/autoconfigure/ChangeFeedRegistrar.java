@@ -30,6 +30,7 @@ import org.springframework.util.StringUtils;
 final class ChangeFeedRegistrar implements BeanDefinitionRegistryPostProcessor {
 
     private final List<Class<?>> found = new ArrayList<>();
+    private final Thread startUp = Thread.currentThread();
 
     @Override
     public void postProcessBeanDefinitionRegistry(BeanDefinitionRegistry registry) {
@@ -37,8 +38,10 @@ final class ChangeFeedRegistrar implements BeanDefinitionRegistryPostProcessor {
         for (String className : syncableClasses(beans)) {
             Class<?> type = ClassUtils.resolveClassName(className, beans.getBeanClassLoader());
             found.add(type);
-            RootBeanDefinition definition =
-                    new RootBeanDefinition(ChangeFeed.class, () -> new LocalChangeFeed<>(type, beans));
+            RootBeanDefinition definition = new RootBeanDefinition(ChangeFeed.class);
+            // Spring leaves a null bean out of the lists that it injects.
+            definition.setInstanceSupplier(() -> isLeftOut(type, beans) ? null : new LocalChangeFeed<>(type, beans));
+            definition.setLazyInit(false);
             definition.setTargetType(ResolvableType.forClassWithGenerics(ChangeFeed.class, type));
             String name = StringUtils.uncapitalize(type.getSimpleName()) + "ChangeFeed";
             registry.registerBeanDefinition(
@@ -49,13 +52,28 @@ final class ChangeFeedRegistrar implements BeanDefinitionRegistryPostProcessor {
     /** Only JPA knows of the entities that are mapped in XML. */
     void checkAreEntities(EntityManagerFactory factory) {
         for (Class<?> type : found) {
-            if (!type.isAnnotationPresent(Entity.class)
-                    && EntityFeeds.syncable(factory).stream().noneMatch(entity -> entity.getJavaType() == type)) {
+            if (!type.isAnnotationPresent(Entity.class) && !hasFeed(factory, type)) {
                 throw new SetupException(
                         type.getName() + " is @Syncable, but it is no entity, so it would have no feed.",
                         "Move @Syncable to each @Entity class that should have a feed.");
             }
         }
+    }
+
+    /**
+     * Whether the class is an entity of no persistence unit. JPA is there before the app's other beans. Only a bean
+     * that JPA itself needs, such as an entity listener, comes too early to ask it, or on the thread that starts it.
+     */
+    private boolean isLeftOut(Class<?> type, ConfigurableListableBeanFactory beans) {
+        List<String> units = List.of(beans.getBeanNamesForType(EntityManagerFactory.class));
+        return type.isAnnotationPresent(Entity.class)
+                && Thread.currentThread().equals(startUp)
+                && units.stream().allMatch(beans::containsSingleton)
+                && units.stream().noneMatch(unit -> hasFeed(beans.getBean(unit, EntityManagerFactory.class), type));
+    }
+
+    private static boolean hasFeed(EntityManagerFactory factory, Class<?> type) {
+        return EntityFeeds.syncable(factory).stream().anyMatch(entity -> entity.getJavaType() == type);
     }
 
     private static Set<String> syncableClasses(ConfigurableListableBeanFactory beans) {
