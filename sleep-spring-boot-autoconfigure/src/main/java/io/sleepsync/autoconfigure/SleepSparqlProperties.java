@@ -1,9 +1,11 @@
 package io.sleepsync.autoconfigure;
 
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
 import org.springframework.util.unit.DataSize;
 
 /**
@@ -21,7 +23,7 @@ import org.springframework.util.unit.DataSize;
  * @param maxRequestSize Largest request body.
  */
 @ConfigurationProperties("sleep.sparql")
-public record SleepSparqlProperties(
+record SleepSparqlProperties(
         @Nullable String queryUrl,
         @Nullable String updateUrl,
         @Nullable String username,
@@ -29,7 +31,10 @@ public record SleepSparqlProperties(
         @Nullable String updateUsername,
         @Nullable String updatePassword,
         @DefaultValue("") String access,
-        @DefaultValue("60s") Duration timeout,
+
+        @DefaultValue("60s") @DurationUnit(ChronoUnit.SECONDS)
+        Duration timeout,
+
         @DefaultValue("100000") int maxTriples,
         @DefaultValue("10MB") DataSize maxRequestSize) {
 

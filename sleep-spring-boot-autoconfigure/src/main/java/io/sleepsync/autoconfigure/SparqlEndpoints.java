@@ -24,13 +24,13 @@ record SparqlEndpoints(Endpoint queries, Endpoint updates) {
         String queryUrl = first(ours.queryUrl(), file.getProperty("queryURL"));
         String user = first(ours.username(), file.getProperty("queryUser"));
         String password = first(ours.password(), file.getProperty("queryPwd"));
-        return new SparqlEndpoints(
-                new Endpoint("sleep.sparql.query-url (queryURL)", queryUrl, user, password),
-                new Endpoint(
-                        "sleep.sparql.update-url (updateURL)",
-                        first(ours.updateUrl(), file.getProperty("updateURL"), queryUrl),
-                        first(ours.updateUsername(), file.getProperty("updateUser"), user),
-                        first(ours.updatePassword(), file.getProperty("updatePwd"), password)));
+        Endpoint queries = new Endpoint("sleep.sparql.query-url (queryURL)", queryUrl, user, password);
+        Endpoint updates = new Endpoint(
+                "sleep.sparql.update-url (updateURL)",
+                first(ours.updateUrl(), file.getProperty("updateURL"), queryUrl),
+                first(ours.updateUsername(), file.getProperty("updateUser")),
+                first(ours.updatePassword(), file.getProperty("updatePwd"), password));
+        return new SparqlEndpoints(queries, updates.orAs(queries));
     }
 
     private static String first(@Nullable String... candidates) {

@@ -20,9 +20,20 @@ public final class Endpoint {
         URI given = parse(setting, url.strip());
         String credentials =
                 user == null || user.isBlank() ? given.getUserInfo() : user + ":" + (password == null ? "" : password);
-        this.url = URI.create(given.toString().replaceFirst("//[^/?]*@", "//").replaceFirst("#.*", ""));
+        this.url = URI.create(
+                given.toString().replaceFirst("^(\\w+://)[^/?#]*@", "$1").replaceFirst("#.*", ""));
         this.authorization =
                 credentials == null ? null : "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8));
+    }
+
+    private Endpoint(URI url, @Nullable String authorization) {
+        this.url = url;
+        this.authorization = authorization;
+    }
+
+    /** This endpoint, with the other's credentials if it has none of its own. */
+    public Endpoint orAs(Endpoint other) {
+        return authorization == null ? new Endpoint(url, other.authorization) : this;
     }
 
     /** The parameters are URL-encoded, and may be empty. */

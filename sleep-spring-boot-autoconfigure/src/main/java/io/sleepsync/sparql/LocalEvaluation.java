@@ -10,9 +10,15 @@ import org.apache.jena.query.Query;
 import org.apache.jena.query.QueryCancelledException;
 import org.apache.jena.query.QueryException;
 import org.apache.jena.sparql.ARQConstants;
+import org.apache.jena.sparql.algebra.Op;
 import org.apache.jena.sparql.core.DatasetGraph;
 import org.apache.jena.sparql.core.DynamicDatasets;
+import org.apache.jena.sparql.engine.ExecutionContext;
+import org.apache.jena.sparql.engine.QueryIterator;
 import org.apache.jena.sparql.engine.binding.Binding;
+import org.apache.jena.sparql.engine.iterator.QueryIterProcessBinding;
+import org.apache.jena.sparql.engine.main.OpExecutor;
+import org.apache.jena.sparql.engine.main.OpExecutorFactory;
 import org.apache.jena.sparql.exec.QueryExec;
 import org.apache.jena.sparql.function.FunctionFactory;
 import org.apache.jena.sparql.function.FunctionRegistry;
@@ -25,12 +31,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class LocalEvaluation {
 
-    private final StoredQuads stored;
+    /** What Fuseki takes for a missing BASE. Jena would take this process's working directory. */
+    private static final String NO_BASE = "http://server/unset-base/";
+
+    private final Budget budget;
     private final StagedQuads staged;
     private @Nullable Refusal refusal;
 
-    LocalEvaluation(StoredQuads stored, StagedQuads staged) {
-        this.stored = stored;
+    LocalEvaluation(Budget budget, StagedQuads staged) {
+        this.budget = budget;
         this.staged = staged;
     }
 
@@ -38,6 +47,7 @@ final class LocalEvaluation {
         if (operation.source().callsService()) {
             throw needsTheStore("SERVICE");
         }
+        query.setBaseURI(NO_BASE);
         List<Binding> solutions;
         try (QueryExec execution = QueryExec.dataset(dataset(modify))
                 .query(query)
@@ -45,20 +55,17 @@ final class LocalEvaluation {
                 .set(ARQ.enablePropertyFunctions, false)
                 .set(ARQ.propertyFunctions, false)
                 .set(ARQConstants.registryFunctions, new CastsOnly())
-                .timeout(stored.timeLeft().toMillis(), TimeUnit.MILLISECONDS)
+                .set(ARQConstants.sysOpExecutorFactory, (OpExecutorFactory) CountingSteps::new)
+                .timeout(budget.millisLeft(), TimeUnit.MILLISECONDS)
                 .build()) {
-            solutions =
-                    execution.select().stream().limit(stored.maxTriples() + 1L).toList();
+            solutions = execution.select().stream().toList();
         } catch (QueryCancelledException e) {
-            throw StoredQuads.outOfTime();
+            throw Budget.outOfTime();
         } catch (QueryException e) {
             throw Refusal.badRequest("The WHERE clause cannot be evaluated: " + e.getMessage());
         }
         if (refusal != null) {
             throw refusal;
-        }
-        if (solutions.size() > stored.maxTriples()) {
-            throw Refusal.tooManyTriples(stored.maxTriples());
         }
         return solutions;
     }
@@ -75,6 +82,31 @@ final class LocalEvaluation {
         return Refusal.indescribable("Only the store can evaluate " + feature + ", and it cannot do so for an operation"
                 + " that follows a write in the same request, writes stored blank nodes, or names an empty graph in"
                 + " WITH. Send the operation in a request of its own.");
+    }
+
+    /** A sort, a group or a join holds the rows of the step below it, so no step may give too many. */
+    private final class CountingSteps extends OpExecutor {
+
+        CountingSteps(ExecutionContext context) {
+            super(context);
+        }
+
+        @Override
+        protected QueryIterator exec(Op step, QueryIterator input) {
+            Budget.Tally rows = budget.tally();
+            return new QueryIterProcessBinding(super.exec(step, input), execCxt) {
+                @Override
+                public Binding accept(Binding row) {
+                    try {
+                        rows.add(row);
+                        return row;
+                    } catch (Refusal e) {
+                        refusal = e;
+                        throw e;
+                    }
+                }
+            };
+        }
     }
 
     private final class CastsOnly extends FunctionRegistry {

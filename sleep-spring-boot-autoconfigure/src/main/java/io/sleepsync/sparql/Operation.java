@@ -5,7 +5,7 @@ import org.apache.jena.update.Update;
 /**
  * One operation of an update request.
  *
- * @param base the request's BASE declaration, or empty
+ * @param base the BASE declaration that holds for it, or empty
  */
 record Operation(Update update, Source source, String base) {
 

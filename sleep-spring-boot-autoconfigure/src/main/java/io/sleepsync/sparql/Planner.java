@@ -52,6 +52,7 @@ final class Planner {
         Planner planner = new Planner(stored, operations.size() == 1);
         StringJoiner text = new StringJoiner(" ;\n").setEmptyValue(TripleStore.EMPTY_UPDATE);
         for (Operation operation : operations) {
+            stored.budget().millisLeft();
             text.add(operation.source().declarations() + planner.stage(operation));
         }
         return new Plan(text.toString(), planner.staged.potential(), planner.staged.effective());
@@ -126,12 +127,13 @@ final class Planner {
     /** SPARQL leaves out what is no RDF, such as a triple with a literal for its subject. */
     private Set<Quad> legal(Iterator<Quad> quads) {
         Set<Quad> legal = new LinkedHashSet<>();
-        quads.forEachRemaining(quad -> {
-            if (quad.isLegalAsData()) {
-                legal.add(quad.isDefaultGraph() ? Quad.create(Terms.DEFAULT_GRAPH, quad.asTriple()) : quad);
-            }
-            if (legal.size() > stored.maxTriples()) {
-                throw Refusal.tooManyTriples(stored.maxTriples());
+        Budget.Tally tally = stored.budget().tally();
+        quads.forEachRemaining(given -> {
+            Quad quad = given.isDefaultGraph() ? Quad.create(Terms.DEFAULT_GRAPH, given.asTriple()) : given;
+            if (quad.isLegalAsData() && legal.add(quad)) {
+                tally.add(Terms.of(quad));
+            } else {
+                stored.budget().millisLeft();
             }
         });
         return legal;

@@ -25,14 +25,6 @@ final class Refusal extends RuntimeException {
         return new Refusal(422, "indescribable", reason + " Nothing was written.");
     }
 
-    static Refusal tooManyTriples(int limit) {
-        return new Refusal(
-                413,
-                "too_large",
-                "The update reads or writes more than " + limit
-                        + " triples. Split it, or raise sleep.sparql.max-triples. Nothing was written.");
-    }
-
     int status() {
         return status;
     }

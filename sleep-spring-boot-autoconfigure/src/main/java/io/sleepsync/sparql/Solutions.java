@@ -1,6 +1,7 @@
 package io.sleepsync.sparql;
 
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.jena.atlas.iterator.Iter;
 import org.apache.jena.graph.Node;
@@ -28,13 +29,25 @@ final class Solutions {
         if (modify.getWherePattern() instanceof ElementGroup group && group.isEmpty()) {
             return List.of(BindingFactory.empty());
         }
-        if (staged.isUntouched() && !readsEmptyWithGraph(modify)) {
-            List<Binding> solutions = stored.select(operation.base() + forStore(modify));
-            if (blanksStandAlone || blanksIn(solutions).findAny().isEmpty()) {
-                return solutions;
-            }
+        if (!staged.isUntouched() || readsEmptyWithGraph(modify)) {
+            return evaluateHere(operation, modify);
         }
-        return new LocalEvaluation(stored, staged)
+        List<Binding> theStores = stored.select(operation.base() + forStore(modify));
+        if (blanksStandAlone || blanksIn(theStores).findAny().isEmpty()) {
+            return theStores;
+        }
+        List<Binding> ours = evaluateHere(operation, modify);
+        if (operation.source().repeatable()
+                && Set.copyOf(ours).size() != Set.copyOf(theStores).size()) {
+            throw Refusal.indescribable("The operation finds blank nodes, so the proxy must evaluate it too, but it"
+                    + " finds other solutions than the store. Leave out what only the store knows, such as inferred"
+                    + " triples and magic predicates.");
+        }
+        return ours;
+    }
+
+    private List<Binding> evaluateHere(Operation operation, UpdateModify modify) {
+        return new LocalEvaluation(stored.budget(), staged)
                 .solutions(operation, modify, select(modify, modify.getWherePattern()));
     }
 

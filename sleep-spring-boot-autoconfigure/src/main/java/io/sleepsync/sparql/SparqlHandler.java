@@ -52,11 +52,7 @@ public final class SparqlHandler implements HttpRequestHandler {
                 copyHead(answer, response);
                 response.getOutputStream().write(answer.body());
             } else {
-                HttpResponse<InputStream> answer = store.stream(forStore(call, request));
-                try (InputStream body = answer.body()) {
-                    copyHead(answer, response);
-                    body.transferTo(response.getOutputStream());
-                }
+                relay(store.stream(forStore(call, request)), response);
             }
         } catch (Refusal refusal) {
             refuse(response, refusal);
@@ -82,6 +78,17 @@ public final class SparqlHandler implements HttpRequestHandler {
             Collections.list(request.getHeaders(name)).forEach(value -> query.header(name, value));
         }
         return query.build();
+    }
+
+    private static void relay(HttpResponse<InputStream> answer, HttpServletResponse response) throws IOException {
+        try (InputStream body = answer.body()) {
+            copyHead(answer, response);
+            body.transferTo(response.getOutputStream());
+        } catch (Refusal e) {
+            // The server then drops the connection, which alone tells a client that a CSV or N-Triples body is cut.
+            response.flushBuffer();
+            throw new IllegalStateException("The answer to a SPARQL query broke off. " + e.reason());
+        }
     }
 
     private static void copyHead(HttpResponse<?> answer, HttpServletResponse response) {

@@ -19,6 +19,7 @@ import org.apache.jena.sparql.core.Quad;
 final class StagedQuads {
 
     private final StoredQuads stored;
+    private final Budget.Tally writes;
     private final Set<Quad> inserts = new LinkedHashSet<>();
     private final Set<Quad> deletes = new LinkedHashSet<>();
 
@@ -34,6 +35,7 @@ final class StagedQuads {
 
     StagedQuads(StoredQuads stored) {
         this.stored = stored;
+        this.writes = stored.budget().tally();
     }
 
     void delete(Collection<Quad> quads) {
@@ -97,12 +99,10 @@ final class StagedQuads {
     }
 
     private void write(Quad quad, boolean there) {
+        writes.add(Terms.of(quad));
         outcome.remove(quad);
         outcome.put(quad, there);
         unindexed.add(quad);
-        if (outcome.size() > stored.maxTriples()) {
-            throw Refusal.tooManyTriples(stored.maxTriples());
-        }
     }
 
     private DatasetGraph index() {

@@ -1,6 +1,5 @@
 package io.sleepsync.sparql;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -29,47 +28,25 @@ final class StoredQuads {
             "SELECT * { { ?s ?p ?o } UNION { GRAPH ?g { ?s ?p ?o } } FILTER (isBlank(?s) || isBlank(?o)) }";
 
     private final TripleStore store;
-    private final int maxTriples;
-    private final long deadline;
+    private final Budget budget;
+    private final Budget.Tally rowsKept;
     private final Map<String, List<Binding>> answers = new HashMap<>();
     private final Set<Quad> knownPresent = new HashSet<>();
     private @Nullable DatasetGraph withBlanks;
-    private int rowsRead;
 
-    StoredQuads(TripleStore store, int maxTriples) {
+    StoredQuads(TripleStore store, Budget budget) {
         this.store = store;
-        this.maxTriples = maxTriples;
-        this.deadline = System.nanoTime() + store.timeout().toNanos();
+        this.budget = budget;
+        this.rowsKept = budget.tally();
     }
 
-    int maxTriples() {
-        return maxTriples;
-    }
-
-    Duration timeLeft() {
-        Duration left = Duration.ofNanos(deadline - System.nanoTime());
-        if (left.toMillis() <= 0) {
-            throw outOfTime();
-        }
-        return left;
-    }
-
-    static Refusal outOfTime() {
-        return new Refusal(
-                503,
-                "timeout",
-                "Working out the update's differences took longer than sleep.sparql.timeout. Send its operations in"
-                        + " separate requests, or raise the limit. Nothing was written.");
+    Budget budget() {
+        return budget;
     }
 
     /** Runs a SELECT that has no LIMIT of its own. */
     List<Binding> select(String query) {
-        timeLeft();
-        List<Binding> rows = store.select(query + " LIMIT " + (maxTriples + 1L));
-        if (rows.size() > maxTriples) {
-            throw Refusal.tooManyTriples(maxTriples);
-        }
-        return rows;
+        return select(query, budget.tally());
     }
 
     /** A pattern's graph may be {@link Node#ANY}, for all named graphs. */
@@ -136,14 +113,12 @@ final class StoredQuads {
     }
 
     private List<Binding> lookUp(String query) {
-        return answers.computeIfAbsent(query, text -> {
-            List<Binding> rows = select(text);
-            rowsRead += rows.size();
-            if (rowsRead > maxTriples) {
-                throw Refusal.tooManyTriples(maxTriples);
-            }
-            return rows;
-        });
+        return answers.computeIfAbsent(query, text -> select(text, rowsKept));
+    }
+
+    private List<Binding> select(String query, Budget.Tally tally) {
+        budget.millisLeft();
+        return store.select(query + " LIMIT " + (budget.maxTriples() + 1L), tally::add);
     }
 
     /** Until the store's blank nodes are loaded, any that is asked for was made by this update. */

@@ -17,6 +17,9 @@ final class Terms {
 
     private static final Pattern LANGUAGE = Pattern.compile("[a-zA-Z]++(-[a-zA-Z0-9]++)*+");
 
+    private static final Pattern SCHEME = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*:");
+    private static final Pattern DOT_SEGMENT = Pattern.compile("[^?#]*/\\.\\.?([/?#]|$)");
+
     private Terms() {}
 
     static List<Node> of(Quad quad) {
@@ -43,10 +46,18 @@ final class Terms {
 
     /** For IRIs that end up in a query which Jena writes, since it does not escape them. */
     static String checked(String iri) {
-        if (!isWritableIri(iri)) {
+        if (!hasLegalCharacters(iri)) {
             throw illegal("<" + iri + ">");
         }
         return iri;
+    }
+
+    static boolean isAbsolute(String iri) {
+        return iri.startsWith("http://") || SCHEME.matcher(iri).lookingAt();
+    }
+
+    static boolean hasDotSegment(String iri) {
+        return iri.contains("/.") && DOT_SEGMENT.matcher(iri).lookingAt();
     }
 
     static String text(Node term) {
@@ -108,7 +119,12 @@ final class Terms {
                 : LANGUAGE.matcher(language).matches();
     }
 
+    /** The store's parser would resolve a relative IRI, or one with dot segments, and so read another one. */
     private static boolean isWritableIri(String iri) {
+        return hasLegalCharacters(iri) && isAbsolute(iri) && !hasDotSegment(iri);
+    }
+
+    private static boolean hasLegalCharacters(String iri) {
         for (int i = 0; i < iri.length(); i++) {
             char c = iri.charAt(i);
             if (c <= ' '

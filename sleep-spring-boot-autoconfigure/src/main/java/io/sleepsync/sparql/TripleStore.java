@@ -2,7 +2,6 @@ package io.sleepsync.sparql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.http.HttpClient;
@@ -10,18 +9,22 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.net.http.HttpResponse.BodySubscribers;
 import java.net.http.HttpTimeoutException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import org.apache.jena.query.ARQ;
 import org.apache.jena.riot.resultset.ResultSetLang;
 import org.apache.jena.riot.rowset.RowSetReader;
 import org.apache.jena.sparql.engine.binding.Binding;
 import org.apache.jena.sys.JenaSystem;
+import org.springframework.util.StreamUtils;
 
 /** The SPARQL endpoint that we stand in front of. */
 public final class TripleStore {
@@ -30,6 +33,8 @@ public final class TripleStore {
     static final String QUERY = "application/sparql-query";
     static final String UPDATE = "application/sparql-update";
     static final String EMPTY_UPDATE = "INSERT DATA {}";
+
+    private static final int ERROR_BYTES_SHOWN = 4000;
 
     static {
         JenaSystem.init();
@@ -61,41 +66,37 @@ public final class TripleStore {
 
     /** Returns as soon as the answer's headers are there. */
     HttpResponse<InputStream> stream(HttpRequest request) {
-        try {
-            return http.send(request, BodyHandlers.ofInputStream());
-        } catch (IOException e) {
-            throw noAnswer(e, "");
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw noAnswer(e, "");
-        }
+        return stream(request, "");
     }
 
     /** Runs a SELECT of our own. Its blank nodes are new ones, unrelated to those of any other answer. */
-    List<Binding> select(String query) {
-        HttpResponse<byte[]> answer;
-        try {
-            answer = exchange(queryRequest("")
-                    .header("Content-Type", QUERY)
-                    .header("Accept", "application/sparql-results+json")
-                    .POST(BodyPublishers.ofString(query))
-                    .build());
-        } catch (IOException e) {
-            throw noAnswer(e, " Nothing was written.");
-        }
-        if (answer.statusCode() != 200) {
-            throw new Refusal(
-                    answer.statusCode() == 400 ? 400 : 502,
-                    "store_error",
-                    "Nothing was written, since the store answered " + answer.statusCode()
-                            + " when asked what the update would change: " + new String(answer.body(), UTF_8));
-        }
-        try {
-            return RowSetReader.createReader(ResultSetLang.RS_JSON)
-                    .read(new ByteArrayInputStream(answer.body()), ARQ.getContext())
-                    .stream()
-                    .toList();
-        } catch (RuntimeException e) {
+    List<Binding> select(String query, Consumer<Binding> onRow) {
+        HttpResponse<InputStream> answer = stream(
+                queryRequest("")
+                        .header("Content-Type", QUERY)
+                        .header("Accept", "application/sparql-results+json")
+                        .POST(BodyPublishers.ofString(query))
+                        .build(),
+                " Nothing was written.");
+        try (InputStream body = answer.body()) {
+            if (answer.statusCode() != 200) {
+                throw new Refusal(
+                        answer.statusCode() == 400 ? 400 : 502,
+                        "store_error",
+                        "Nothing was written, since the store answered " + answer.statusCode()
+                                + " when asked what the update would change: "
+                                + new String(body.readNBytes(ERROR_BYTES_SHOWN), UTF_8));
+            }
+            List<Binding> rows = new ArrayList<>();
+            RowSetReader.createReader(ResultSetLang.RS_JSON)
+                    .read(StreamUtils.nonClosing(body), ARQ.getContext())
+                    .forEachRemaining(onRow.andThen(rows::add));
+            // Only an answer that is read to its end leaves its connection open for the next.
+            StreamUtils.drain(body);
+            return rows;
+        } catch (Refusal e) {
+            throw e;
+        } catch (IOException | RuntimeException e) {
             throw new Refusal(
                     502,
                     "store_error",
@@ -104,22 +105,12 @@ public final class TripleStore {
         }
     }
 
+    /** Waits for the whole answer, since some stores send its head while they are still writing. */
     HttpResponse<byte[]> update(String text) throws IOException {
-        return exchange(updates.request("")
+        HttpRequest request = updates.request("")
                 .header("Content-Type", UPDATE)
                 .POST(BodyPublishers.ofString(text))
-                .build());
-    }
-
-    static Refusal noAnswer(Exception cause, String consequence) {
-        return new Refusal(
-                cause instanceof HttpTimeoutException ? 504 : 502,
-                "store_unavailable",
-                "The store did not answer (" + cause.getClass().getSimpleName() + ")." + consequence);
-    }
-
-    /** A request's own time limit ends with the headers; this one covers the body. */
-    private HttpResponse<byte[]> exchange(HttpRequest request) throws IOException {
+                .build();
         CompletableFuture<HttpResponse<byte[]>> answer = http.sendAsync(request, BodyHandlers.ofByteArray());
         try {
             return answer.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
@@ -132,6 +123,27 @@ public final class TripleStore {
             throw new IOException(e);
         } finally {
             answer.cancel(true);
+        }
+    }
+
+    static Refusal noAnswer(Exception cause, String consequence) {
+        return new Refusal(
+                cause instanceof HttpTimeoutException ? 504 : 502,
+                "store_unavailable",
+                "The store did not answer (" + cause.getClass().getSimpleName() + ")." + consequence);
+    }
+
+    private HttpResponse<InputStream> stream(HttpRequest request, String consequence) {
+        try {
+            return http.send(
+                    request,
+                    head -> BodySubscribers.mapping(
+                            BodySubscribers.ofInputStream(), body -> new AnswerStream(body, timeout)));
+        } catch (IOException e) {
+            throw noAnswer(e, consequence);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw noAnswer(e, consequence);
         }
     }
 }

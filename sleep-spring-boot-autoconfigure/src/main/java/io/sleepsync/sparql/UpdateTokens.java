@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.jena.sparql.lang.arq.javacc.ARQParserTokenManager;
 import org.apache.jena.sparql.lang.arq.javacc.SimpleCharStream;
 import org.apache.jena.sparql.lang.arq.javacc.Token;
@@ -13,28 +14,37 @@ import org.apache.jena.sparql.lang.arq.javacc.TokenMgrError;
 /** Jena's tokenizer, which here also keeps each operation's source and supplies a {@code WHERE {}} that was left out. */
 final class UpdateTokens extends ARQParserTokenManager {
 
+    private static final int HEAD_CHARACTERS = 65_536;
+
+    /** A word that starts an update, or an escaped letter, which could be part of one. */
+    private static final Pattern UPDATE_WORD = Pattern.compile(
+            "(?i)(?<![\\w?$:/#-])(insert|delete|modify|load|clear|create|drop|add|copy|move)\\b|\\\\u(0000)?00[4-7]");
+
+    private final String usingClauses;
     private final List<Operation.Source> sources = new ArrayList<>();
     private final Deque<Token> ahead = new ArrayDeque<>();
     private Draft draft = new Draft();
 
-    UpdateTokens(String text) {
+    /** The clauses go in front of each operation's WHERE, in its source. */
+    UpdateTokens(String text, String usingClauses) {
         // Jena grows this buffer in small steps, which takes quadratic time for a long literal.
         super(new SimpleCharStream(new StringReader(text), 1, 1, text.length() + 4096));
+        this.usingClauses = usingClauses;
     }
 
-    /** Whether the first word after the declarations starts an update. */
+    /** Errs towards yes for a text in a store's own dialect, so that the parser refuses it and it cannot write unseen. */
     static boolean isUpdate(String text) {
-        UpdateTokens tokens = new UpdateTokens(text);
+        return !startsAsQuery(text) && UPDATE_WORD.matcher(text).find();
+    }
+
+    private static boolean startsAsQuery(String text) {
+        UpdateTokens tokens = new UpdateTokens(text.substring(0, Math.min(text.length(), HEAD_CHARACTERS)), "");
         try {
             int kind;
             do {
                 kind = tokens.getNextToken().kind;
             } while (isDeclaration(kind));
-            return switch (kind) {
-                case INSERT, INSERT_DATA, DELETE, DELETE_DATA, DELETE_WHERE, WITH -> true;
-                case LOAD, CLEAR, CREATE, DROP, ADD, COPY, MOVE -> true;
-                default -> false;
-            };
+            return kind == SELECT || kind == CONSTRUCT || kind == DESCRIBE || kind == ASK;
         } catch (TokenMgrError e) {
             return false;
         }
@@ -50,6 +60,9 @@ final class UpdateTokens extends ARQParserTokenManager {
         Token token = ahead.isEmpty() ? super.getNextToken() : ahead.remove();
         boolean endsOperation = token.kind == EOF || (token.kind == SEMICOLON && draft.depth == 0);
         if (!endsOperation) {
+            if (token.kind == WHERE && draft.depth == 0) {
+                draft.text.append(usingClauses);
+            }
             draft.add(token);
         } else if (draft.lacksWhere()) {
             ahead.addAll(List.of(new Token(WHERE, "WHERE"), new Token(LBRACE, "{"), new Token(RBRACE, "}"), token));

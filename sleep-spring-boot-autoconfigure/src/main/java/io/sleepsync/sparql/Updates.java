@@ -39,10 +39,11 @@ public final class Updates {
     /** Returns the store's answer. */
     HttpResponse<byte[]> run(String text, UsingList dataset) {
         return turns.during(() -> {
-            // Parsed in the turn, so that waiting updates do not each hold many times their size in memory.
-            List<Operation> operations = UpdateParser.parse(text, dataset);
             turn.recorded().ifPresent(this::settle);
-            StoredQuads before = new StoredQuads(store, maxTriples);
+            Budget budget = new Budget(maxTriples, store.timeout());
+            // Parsed in the turn, so that waiting updates do not each hold many times their size in memory.
+            List<Operation> operations = UpdateParser.parse(text, dataset, budget);
+            StoredQuads before = new StoredQuads(store, budget);
             Planner.Plan plan = Planner.plan(operations, before);
             SparqlTurn.Update record = new SparqlTurn.Update(
                     Witness.of(plan.effective(), before),
@@ -84,7 +85,7 @@ public final class Updates {
             } catch (DataAccessException e) {
                 LOG.warn("The store applied an update. Subscribers will be told once the database answers again.", e);
             }
-        } else if (!isFromGateway(answer)) {
+        } else if (answer.statusCode() >= 400 && !isFromGateway(answer)) {
             notifications.drop();
         }
         return answer;
@@ -99,15 +100,15 @@ public final class Updates {
         } catch (IOException e) {
             throw TripleStore.noAnswer(e, " The outcome of an earlier update is still open, so nothing was written.");
         }
-        if (store.select(record.witness()).isEmpty()) {
+        if (store.select(record.witness(), row -> {}).isEmpty()) {
             notifications.drop();
         } else {
             notifications.publish(record);
         }
     }
 
-    /** Such an answer says nothing of what the store did. */
+    /** Such an answer says nothing of what the store did. Nor does a redirect, which may mean success. */
     private static boolean isFromGateway(HttpResponse<?> answer) {
-        return answer.statusCode() == 502 || answer.statusCode() == 504;
+        return answer.statusCode() >= 502;
     }
 }

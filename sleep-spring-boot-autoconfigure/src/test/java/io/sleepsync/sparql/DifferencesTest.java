@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.jena.graph.Graph;
@@ -79,6 +82,8 @@ class DifferencesTest {
                 "with :new insert { :a :p :o }; with :g delete { :a :p 'x'@en } # as the delta service's users write",
                 "BASE <http://e/x/> INSERT { <../y> <p> ?o } WHERE { BIND (IRI('z') AS ?o) }",
                 "INSERT DATA { <http://e/x/../y> :p <urn:uuid:1> }",
+                "INSERT { :a :n ?n } WHERE { SELECT (COUNT(*) AS ?n) { ?s ?p ?o } }",
+                "WITH :g INSERT { :a :n ?n } WHERE { SELECT (COUNT(*) AS ?n) { ?s ?p ?o } }",
                 "DELETE WHERE { :a ?p ?o }",
                 "DELETE WHERE { :a :p ?o }; INSERT DATA { :a :p [] , 1 }; DELETE WHERE { ?s :q 2 }",
                 "ADD :g TO DEFAULT; CREATE GRAPH :h; MOVE DEFAULT TO :h",
@@ -100,6 +105,9 @@ class DifferencesTest {
             INSERT DATA { :a :p <relative> }                                                           | 400 | BASE
             DELETE { ?s ?p ?o }                                                                        | 400 | not valid SPARQL
             INSERT DATA { :a :p "open }                                                                | 400 | not valid SPARQL
+            INSERT { :a :p ?o } WHERE { BIND (IRI('http://e/x/../y') AS ?o) }                          | 422 | not a legal term
+            INSERT { ?s :r ?m } WHERE { ?s :q 2 . ?m <http://jena.apache.org/ARQ/property#assign> ?s } | 422 | other solutions
+            CLEAR DEFAULT; INSERT { :a :p ?o } WHERE { BIND (<http://jena.apache.org/ARQ/jsFunction#f>() AS ?o) } | 400 | cannot be evaluated
             COPY :absent TO :g                                                                         | 400 | SILENT
             """)
     void refusesWhatItCannotDescribe(String update, int status, String reason) {
@@ -107,6 +115,67 @@ class DifferencesTest {
             assertThat(e.reason()).contains(reason);
             assertThat(e.status()).isEqualTo(status);
         });
+    }
+
+    @Test
+    void aComputedIriIsResolvedAgainstTheBaseOfItsOwnOperation() throws IOException {
+        String insert = " INSERT { :a :p ?o } WHERE { BIND (IRI('z') AS ?o) }";
+        assertThat(insertedIris("BASE <http://one/>" + insert + "; BASE <http://two/>" + insert))
+                .containsExactly("http://one/z", "http://two/z");
+        assertThat(insertedIris("CLEAR DEFAULT;" + insert)).noneMatch(iri -> iri.startsWith("file:"));
+    }
+
+    @Test
+    void anIriThatAParserWouldChangeIsStillDeleted() throws IOException {
+        FUSEKI.write(PREFIX
+                + "INSERT { :odd :p ?o } WHERE { BIND (IRI('http://e/x/../y') AS ?o) }; INSERT DATA { :odd :p 1 }");
+        Planner.Plan plan = apply(FUSEKI, STORE, PREFIX + "DELETE WHERE { :odd :p ?o }");
+        assertThat(plan.effective().deletes()).hasSize(2);
+    }
+
+    @Test
+    void theProtocolsDatasetAlsoReachesAnOperationThatIsSentAsWritten() throws IOException {
+        UsingList dataset = new UsingList();
+        dataset.addUsing(NodeFactory.createURI("http://e/g"));
+        Planner.Plan plan = apply(FUSEKI, STORE, PREFIX + "INSERT { :b :r ?o } WHERE { :a :p ?o }", dataset);
+        assertThat(plan.effective().inserts()).hasSize(2);
+    }
+
+    @Test
+    void whatWouldFillTheHeapIsRefused() {
+        FUSEKI.write(insert(0, 2000) + "; INSERT DATA { :long :text '" + "x".repeat(10_000) + "' }");
+        String all = "GRAPH :bulk { ?s ?p ?o }";
+        for (String update : List.of(
+                "INSERT { ?s ?p ?text } WHERE { " + all + " :long :text ?text }",
+                "INSERT { ?s ?p '" + "x".repeat(10_000) + "' } WHERE { " + all + " }",
+                "ADD :bulk TO :copy;".repeat(5),
+                "CLEAR DEFAULT; INSERT { :a :p ?n } WHERE { SELECT (COUNT(DISTINCT *) AS ?n) { VALUES ?v { 1 2 3 4 } "
+                        + all + " } }",
+                "INSERT DATA { :a :p " + "1, ".repeat(MAX_TRIPLES + 1) + " and no need to read on")) {
+            assertThatThrownBy(() -> apply(FUSEKI, STORE, PREFIX + update), "%.60s", update)
+                    .hasMessageContaining("max-triples");
+        }
+    }
+
+    @Test
+    void aStoreThatStallsInMidAnswerIsGivenUp() {
+        CompletableFuture<Void> over = new CompletableFuture<>();
+        FUSEKI.filter = (request, response, chain) -> {
+            response.flushBuffer();
+            over.join();
+        };
+        Endpoint url = new Endpoint("url", FUSEKI.queryUrl(), null, null);
+        TripleStore impatient = new TripleStore(url, url, Duration.ofMillis(500));
+        try {
+            assertThatThrownBy(() -> impatient.stream(impatient.queryRequest("").build())
+                            .body()
+                            .read())
+                    .isInstanceOfSatisfying(
+                            Refusal.class, e -> assertThat(e.status()).isEqualTo(504));
+        } finally {
+            FUSEKI.filter = Fuseki.PASS;
+            over.complete(null);
+        }
     }
 
     @Test
@@ -149,21 +218,33 @@ class DifferencesTest {
                 .collect(Collectors.joining("\n", PREFIX + "INSERT DATA { GRAPH :bulk {", "} }"));
     }
 
-    /** Also checks that the effective differences are the store's, and that the witness tells before from after. */
+    private static List<String> insertedIris(String update) throws IOException {
+        return apply(FUSEKI, STORE, PREFIX + update).effective().inserts().stream()
+                .map(quad -> quad.getObject().getURI())
+                .toList();
+    }
+
     private static Planner.Plan apply(Fuseki fuseki, TripleStore store, String update) throws IOException {
+        return apply(fuseki, store, update, new UsingList());
+    }
+
+    /** Also checks that the effective differences are the store's, and that the witness tells before from after. */
+    private static Planner.Plan apply(Fuseki fuseki, TripleStore store, String update, UsingList dataset)
+            throws IOException {
         Set<Quad> before = fuseki.quads();
-        StoredQuads stored = new StoredQuads(store, MAX_TRIPLES);
-        Planner.Plan plan = Planner.plan(UpdateParser.parse(update, new UsingList()), stored);
+        Budget budget = new Budget(MAX_TRIPLES, store.timeout());
+        StoredQuads stored = new StoredQuads(store, budget);
+        Planner.Plan plan = Planner.plan(UpdateParser.parse(update, dataset, budget), stored);
         EntryWriter.write(update, plan.potential(), plan.effective());
         String witness = Witness.of(plan.effective(), stored);
         if (plan.effective().inserts().size() != plan.effective().deletes().size()) {
-            assertThat(store.select(witness)).isEmpty();
+            assertThat(store.select(witness, row -> {})).isEmpty();
         }
 
         HttpResponse<byte[]> answer = store.update(plan.text());
 
         assertThat(answer.statusCode()).as(new String(answer.body(), UTF_8)).isEqualTo(204);
-        assertThat(store.select(witness)).hasSize(1);
+        assertThat(store.select(witness, row -> {})).hasSize(1);
         Set<Quad> after = fuseki.quads();
         assertSame(plan.effective(), new Differences(minus(after, before), minus(before, after)));
         return plan;

@@ -2,12 +2,14 @@ package io.sleepsync.sparql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.sleepsync.testing.Db;
 import io.sleepsync.testing.TestApp;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;
@@ -154,6 +156,31 @@ class SparqlProxyTest {
         form("using-graph-uri=http://e/g&update=" + encode("INSERT { ?s ?p 'b' } WHERE { ?s ?p 'a' }"));
 
         assertThat(toldSinceLastTime(effective)).containsExactly("+a", "+b");
+    }
+
+    @Test
+    void anUpdateInAStoresOwnDialectDoesNotPassAsAQuery() {
+        List<String> passed = new CopyOnWriteArrayList<>();
+        fuseki.filter = (request, response, chain) -> passed.add(request.getParameter("query"));
+        String query = "DEFINE input:inference 'rules' SELECT ?add { ?add <http://e/delete> ?o }";
+
+        for (String start : List.of("DEFINE sql:log-enable 3 INSERT", "\\u0049NSERT", "MODIFY <http://g> INSERT")) {
+            assertRefused(form("query=" + encode(start + " DATA { <http://s> <http://p> 1 }")), 400, "not valid");
+        }
+        form("query=" + encode(query));
+
+        assertThat(passed).containsExactly(query);
+    }
+
+    @Test
+    void anAnswerThatTheStoreBreaksOffDoesNotLookWhole() {
+        fuseki.filter = (request, response, chain) -> {
+            response.getOutputStream().print("o\r\nfirst\r\n");
+            response.flushBuffer();
+            throw new IOException("The store fails");
+        };
+
+        assertThatThrownBy(() -> app.get("/sparql?query=ASK%7B%7D")).isInstanceOf(UncheckedIOException.class);
     }
 
     @Test

@@ -11,6 +11,7 @@ import io.sleepsync.testing.TestApp;
 import io.sleepsync.testing.TestApp.Feature;
 import io.sleepsync.web.Routes;
 import java.net.http.HttpResponse;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -70,6 +71,18 @@ class SparqlSetupTest {
             assertThat(request.uri()).hasToString("HTTP://store.invalid/q?key=1&a=b");
             assertThat(request.headers().firstValue("Authorization")).contains(basic("me", "h@sh"));
         });
+    }
+
+    @Test
+    void anEndpointWithoutCredentialsTakesTheOthers() {
+        Endpoint reader = new Endpoint("url", "http://reader:r@store.invalid/q", null, null);
+        Endpoint writer = new Endpoint("url", "http://writer:w@store.invalid/u", null, null);
+        Endpoint bare = new Endpoint("url", "http://store.invalid/u", null, null);
+
+        assertThat(List.of(bare.orAs(reader), writer.orAs(reader)))
+                .flatExtracting(
+                        endpoint -> endpoint.request("").build().headers().allValues("Authorization"))
+                .containsExactly(basic("reader", "r"), basic("writer", "w"));
     }
 
     @Test

@@ -99,15 +99,18 @@ class SparqlTurnsTest {
         assertThat(send(first, insert("'never applied'")).join()).isEqualTo(504);
         assertTold();
 
-        onNextUpdate((request, response, chain) ->
-                chain.doFilter(request, new HttpServletResponseWrapper((HttpServletResponse) response) {
-                    @Override
-                    public void setStatus(int status) {
-                        super.setStatus(504);
-                    }
-                }));
-        assertThat(send(first, insert("'applied'")).join()).isEqualTo(504);
-        assertTold("+applied");
+        // A service mesh says 503 when it loses the answer, and a store may report success by a redirect.
+        for (int shown : List.of(504, 503, 303)) {
+            onNextUpdate((request, response, chain) ->
+                    chain.doFilter(request, new HttpServletResponseWrapper((HttpServletResponse) response) {
+                        @Override
+                        public void setStatus(int status) {
+                            super.setStatus(shown);
+                        }
+                    }));
+            assertThat(send(first, insert("'applied" + shown + "'")).join()).isEqualTo(shown);
+            assertTold("+applied" + shown);
+        }
     }
 
     /** Leaves what a third instance would that died just after the store's answer. No later update is needed. */
@@ -117,8 +120,8 @@ class SparqlTurnsTest {
                 first.bean(Database.class),
                 first.bean(FeedCatalog.class).byPath("/sparql").orElseThrow());
         await().atMost(Duration.ofSeconds(30)).until(dead::tryTake);
-        StoredQuads before = new StoredQuads(fuseki.client(), 10);
-        Planner.Plan plan = Planner.plan(UpdateParser.parse(update, new UsingList()), before);
+        StoredQuads before = new StoredQuads(fuseki.client(), new Budget(10, Duration.ofMinutes(1)));
+        Planner.Plan plan = Planner.plan(UpdateParser.parse(update, new UsingList(), before.budget()), before);
         SparqlTurn.Update record = new SparqlTurn.Update(
                 Witness.of(plan.effective(), before),
                 true,
