@@ -2,9 +2,11 @@ package io.sleepsync.autoconfigure;
 
 import io.sleepsync.store.SetupException;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
 
 /**
  * The settings of the feeds themselves.
@@ -40,7 +42,9 @@ record SleepProperties(
      *
      * @param interval Least pause between periodic scans of a feed. It is longer where a scan takes over 1% of it.
      */
-    record Scan(@DefaultValue("1m") Duration interval) {
+    record Scan(
+            @DefaultValue("1m") @DurationUnit(ChronoUnit.SECONDS)
+            Duration interval) {
 
         Scan {
             requirePositive("sleep.scan.interval", interval, "1m");
@@ -52,7 +56,9 @@ record SleepProperties(
      *
      * @param retention How long operations stay in the history.
      */
-    record History(@DefaultValue("30d") Duration retention) {
+    record History(
+            @DefaultValue("30d") @DurationUnit(ChronoUnit.DAYS)
+            Duration retention) {
 
         History {
             requirePositive("sleep.history.retention", retention, "30d");
