@@ -45,11 +45,17 @@ class ReplicationSettingsTest {
         public Long id;
     }
 
+    @Entity(name = "Sketch")
+    public static class Sketch extends Draft {}
+
     private static TestApp app;
 
     @BeforeAll
     static void start() {
-        app = TestApp.on(Db.H2).withoutWeb().with(Memo.class, Draft.class).start();
+        app = TestApp.on(Db.H2)
+                .withoutWeb()
+                .with(Memo.class, Draft.class, Sketch.class)
+                .start();
     }
 
     @AfterAll
@@ -61,7 +67,7 @@ class ReplicationSettingsTest {
     @CsvSource(delimiter = '|', textBlock = """
             target=Draft                                          | r.source         | Set it
             source=URL                                            | r.target         | Set it
-            source=URL target=Drafts                              | r.target         | [Draft, Memo]
+            source=URL target=Drafts                              | r.target         | [Draft, Memo, Sketch]
             source=/memos target=Draft                            | r.source         | /users/{author}/memos
             source=/users/{author}/memos target=Draft             | r.source         | one partition
             source=/users/ann/memos target=Memo                   | r.target         | own entity
@@ -95,11 +101,20 @@ class ReplicationSettingsTest {
         assertThat(follower.pace().interval()).isEqualTo(Duration.ofSeconds(30));
     }
 
+    @ParameterizedTest
+    @CsvSource({"Memo,true", "draft,false", "Sketch,false"})
+    void prunesUnlessAnotherReplicationWritesTheSameRows(String otherTarget, boolean prunes) {
+        assertThat(followers("source=URL target=Draft other.source=URL2 other.target=" + otherTarget))
+                .extracting("target.prune")
+                .containsExactly(prunes, prunes);
+    }
+
     private static List<Follower<?>> followers(String settings) {
         MockEnvironment environment = new MockEnvironment();
         for (String setting : settings.replace("URL", URL).split(" +", -1)) {
             String[] parts = setting.split("=", 2);
-            environment.setProperty("sleep.replications.r." + parts[0], parts[1]);
+            environment.setProperty(
+                    "sleep.replications." + (parts[0].startsWith("other.") ? "" : "r.") + parts[0], parts[1]);
         }
         new UnknownSettings(environment).refuseInEach("sleep.replications", ReplicationProperties.Replication.class);
         return new Replications(
