@@ -3,6 +3,7 @@ package io.sleepsync.interop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,10 +43,14 @@ class CrowdIT {
         holdUpNeitherRequestsNorShutdown(SampleJar.onJetty("-Xmx256m"));
     }
 
-    /** Tomcat keeps about 100 KB of buffers for every open request, whatever the app does with it. */
+    /** Tomcat keeps its buffers for every open request, whatever the app does with it. */
     @Test
-    void fiveThousandFitInAGigabyteOnTomcat() throws IOException {
-        holdUpNeitherRequestsNorShutdown(List.of("-Xmx1g", "-Dsleep.web.max-waiting-clients=" + (CLIENTS + 100)));
+    void fiveThousandFitIn512MegabytesOnTomcatWithSmallerBuffers() throws IOException {
+        holdUpNeitherRequestsNorShutdown(List.of(
+                "-Xmx512m",
+                "-Dloader.path=" + Path.of("target/test-classes").toAbsolutePath(),
+                "-Dspring.main.sources=" + SmallerBuffers.class.getName(),
+                "-Dsleep.web.max-waiting-clients=" + (CLIENTS + 100)));
     }
 
     private void holdUpNeitherRequestsNorShutdown(List<String> jvmOptions) throws IOException {

@@ -11,6 +11,7 @@ import io.sleepsync.store.FeedCatalog;
 import io.sleepsync.store.Feeds;
 import io.sleepsync.store.Heads;
 import io.sleepsync.store.Journal;
+import io.sleepsync.web.Exchanges;
 import io.sleepsync.web.Owners;
 import io.sleepsync.web.Routes;
 import io.sleepsync.web.SubscriptionRoutes;
@@ -73,6 +74,7 @@ public final class SleepSubscriberAutoConfiguration {
         @Bean
         SubscriptionRoutes sleepSubscriptionRoutes(
                 Routes routes,
+                Exchanges exchanges,
                 FeedCatalog catalog,
                 SubscriberContext context,
                 Subscribers subscribers,
@@ -80,6 +82,7 @@ public final class SleepSubscriberAutoConfiguration {
                 SleepSubscriberProperties properties) {
             return new SubscriptionRoutes(
                     routes,
+                    exchanges,
                     catalog,
                     new Subscriptions(context, subscribers),
                     owners,

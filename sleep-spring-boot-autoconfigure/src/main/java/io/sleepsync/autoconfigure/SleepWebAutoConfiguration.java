@@ -4,6 +4,7 @@ import io.sleepsync.store.Database;
 import io.sleepsync.store.FeedCatalog;
 import io.sleepsync.store.Heads;
 import io.sleepsync.web.AppRoutes;
+import io.sleepsync.web.BrokenTransfers;
 import io.sleepsync.web.Exchanges;
 import io.sleepsync.web.FeedCors;
 import io.sleepsync.web.FeedOpenApi;
@@ -11,8 +12,11 @@ import io.sleepsync.web.FeedResponses;
 import io.sleepsync.web.FeedRoutes;
 import io.sleepsync.web.ReplicationSource;
 import io.sleepsync.web.RouteFilter;
+import io.sleepsync.web.RoutePrecedence;
 import io.sleepsync.web.Routes;
+import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletContext;
+import java.util.EnumSet;
 import org.springdoc.core.customizers.OpenApiCustomizer;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -27,6 +31,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.Ordered;
 import org.springframework.core.env.Environment;
 import org.springframework.web.servlet.DispatcherServlet;
+import org.springframework.web.servlet.function.RouterFunction;
 
 /** Serves the feeds through the app's Spring MVC. */
 @AutoConfiguration(
@@ -59,6 +64,20 @@ public final class SleepWebAutoConfiguration {
         int security = environment.getProperty("spring.security.filter.order", Integer.class, DEFAULT_SECURITY_ORDER);
         filter.setOrder(Math.max(security, Ordered.HIGHEST_PRECEDENCE + 1) - 1);
         return filter;
+    }
+
+    @Bean
+    FilterRegistrationBean<BrokenTransfers> sleepBrokenTransfers() {
+        FilterRegistrationBean<BrokenTransfers> filter = new FilterRegistrationBean<>(new BrokenTransfers());
+        filter.setDispatcherTypes(EnumSet.allOf(DispatcherType.class));
+        filter.setOrder(Ordered.HIGHEST_PRECEDENCE);
+        return filter;
+    }
+
+    @Bean
+    @ConditionalOnBean(RouterFunction.class)
+    RoutePrecedence sleepRoutePrecedence(Routes routes) {
+        return new RoutePrecedence(routes);
     }
 
     @Bean

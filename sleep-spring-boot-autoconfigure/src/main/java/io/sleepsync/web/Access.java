@@ -24,6 +24,9 @@ interface Access {
     /** Whether the feed's rule lets the calling thread's user read the partition with these path variables. */
     boolean allows(Feed feed, Map<String, String> variables);
 
+    /** Whether the app's URL rules let this request in only because it is no GET, though it reads as much as one. */
+    boolean evadesRuleOnGet(HttpServletRequest request);
+
     /** The 401 or 403 for a caller who is not allowed. It may add a challenge to the response. */
     HttpError refusal(HttpServletRequest request, HttpServletResponse response);
 

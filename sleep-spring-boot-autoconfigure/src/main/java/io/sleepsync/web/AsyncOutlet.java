@@ -61,6 +61,16 @@ final class AsyncOutlet implements Outlet, WriteListener, AsyncListener {
     }
 
     @Override
+    public void breakOff() {
+        try {
+            BrokenTransfers.mark(async.getRequest());
+            async.dispatch();
+        } catch (IllegalStateException e) {
+            // As above.
+        }
+    }
+
+    @Override
     public void onWritePossible() {
         writable = true;
         exchange.signal();

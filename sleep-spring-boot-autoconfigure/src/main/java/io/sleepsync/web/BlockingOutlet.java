@@ -9,11 +9,13 @@ import java.util.concurrent.LinkedBlockingQueue;
 /** Serves a request on its own thread, where it cannot be asynchronous: under MockMvc, or behind such a filter. */
 final class BlockingOutlet implements Outlet, Executor {
 
+    private final HttpServletRequest request;
     private final ServletOutputStream stream;
     private final BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
     private volatile boolean complete;
 
-    BlockingOutlet(ServletOutputStream stream) {
+    BlockingOutlet(HttpServletRequest request, ServletOutputStream stream) {
+        this.request = request;
         this.stream = stream;
     }
 
@@ -30,6 +32,7 @@ final class BlockingOutlet implements Outlet, Executor {
             }
         } catch (InterruptedException e) {
             exchange.release();
+            breakOff();
             Thread.currentThread().interrupt();
         }
     }
@@ -53,5 +56,11 @@ final class BlockingOutlet implements Outlet, Executor {
     public void complete() {
         complete = true;
         tasks.add(() -> {});
+    }
+
+    @Override
+    public void breakOff() {
+        BrokenTransfers.mark(request);
+        complete();
     }
 }

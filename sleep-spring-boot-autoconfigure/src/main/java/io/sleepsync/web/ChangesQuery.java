@@ -41,6 +41,12 @@ record ChangesQuery(Mode mode, Selection selection, long since, long limit, long
     private static final long MIN_HEARTBEAT = 10;
     private static final int MAX_SEPARATOR = 16;
 
+    /** How many waiting clients this one counts as: one more for each 20 KB of heap that its list of ids takes. */
+    long places() {
+        Set<String> ids = Objects.requireNonNullElse(selection.ids(), Set.of());
+        return 1 + ids.stream().mapToLong(id -> 100 + id.length()).sum() / 20_000;
+    }
+
     static ChangesQuery parse(FeedRequest request) {
         Parameters given = new Parameters(request.http());
         Mode mode = Mode.valueOf(given.choice("feed", "normal", "longpoll", "continuous", "eventsource")
@@ -101,7 +107,10 @@ record ChangesQuery(Mode mode, Selection selection, long since, long limit, long
                 mode.streams() && !(mode == Mode.CONTINUOUS && form == Form.SLEEP_LINES),
                 "In SLEEP's form, feed must be normal or longpoll, or continuous with style=newline.");
         String lineEnd = Objects.requireNonNullElse(given.text("sep"), "\r\n");
-        refuseIf(lineEnd.length() > MAX_SEPARATOR, "sep may have " + MAX_SEPARATOR + " characters.");
+        // It is also the heartbeat, so an empty one would never reveal that a client has gone.
+        refuseIf(
+                lineEnd.isEmpty() || lineEnd.length() > MAX_SEPARATOR,
+                "sep must have 1 to " + MAX_SEPARATOR + " characters.");
         return new FeedFormat(form, !hasIncludeData || given.flag("include_data"), lineEnd);
     }
 

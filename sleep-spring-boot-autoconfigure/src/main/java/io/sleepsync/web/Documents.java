@@ -17,8 +17,8 @@ import java.util.stream.Collectors;
 /** Looks up the documents of one partition by ids that a client sent. */
 record Documents(Database database, Feed feed, String partition) {
 
-    /** About how much of an answer is in memory at once. */
-    static final int BATCH_BYTES = 512 << 10;
+    /** About how much of an answer is in memory at once, also for a client that has stopped reading. */
+    static final int BATCH_BYTES = 128 << 10;
 
     static final int BATCH_IDS = 500;
 

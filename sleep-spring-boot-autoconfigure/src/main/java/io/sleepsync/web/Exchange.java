@@ -34,7 +34,6 @@ final class Exchange {
     private @Nullable Answer answer;
     private @Nullable Awaited<?> awaited;
     private @Nullable Future<?> alarm;
-    private boolean started;
     private boolean flushWanted;
     private boolean ended;
     private volatile boolean aborted;
@@ -79,13 +78,11 @@ final class Exchange {
 
     void send(byte[] bytes, int from, int to) {
         if (to > from) {
-            started = true;
             unsent.add(new Slice(bytes, from, to - from));
         }
     }
 
     void flush() {
-        started = true;
         flushWanted = true;
     }
 
@@ -120,7 +117,7 @@ final class Exchange {
         }
     }
 
-    /** Ends the response wherever it stands. */
+    /** Breaks the response off, unless it can be finished without waiting. */
     void abort() {
         aborted = true;
         signal();
@@ -145,26 +142,31 @@ final class Exchange {
 
     private void run() {
         Outlet to;
-        boolean over = true;
+        boolean complete;
         lock.lock();
         try {
             to = outlet;
             if (answer == null || to == null) {
                 return;
             }
-            over = aborted || pump(to, answer);
-        } catch (IOException | RuntimeException e) {
-            // The client has gone. The answer's own failures do not come this far.
-            to = outlet;
-        } finally {
-            if (over) {
-                release();
+            try {
+                complete = pump(to, answer);
+            } catch (IOException | RuntimeException e) {
+                // The client has gone. The answer's own failures do not come this far.
+                complete = true;
             }
+            if (!complete && !aborted) {
+                return;
+            }
+            release();
+        } finally {
             lock.unlock();
         }
         // Outside the lock: the container may hold its own while it waits for ours.
-        if (over && to != null) {
+        if (complete) {
             to.complete();
+        } else {
+            to.breakOff();
         }
     }
 
@@ -198,20 +200,25 @@ final class Exchange {
             }
             awaited = null;
             waiting.deliver();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
+            // Also when out of memory: nothing else would ever end the request.
             fail(HttpError.of(e));
+            return ended;
         }
         return true;
     }
 
-    /** Once the status has gone out, the missing end of the body is all that can tell the client. */
     private void fail(HttpError error) {
-        if (!started) {
-            response.setStatus(error.status());
-            response.setContentType(JsonHttp.JSON);
-            response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
-            send(error.json());
+        if (response.isCommitted()) {
+            aborted = true;
+            return;
         }
+        unsent.clear();
+        response.resetBuffer();
+        response.setStatus(error.status());
+        response.setContentType(JsonHttp.JSON);
+        response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+        send(error.json());
         end();
     }
 

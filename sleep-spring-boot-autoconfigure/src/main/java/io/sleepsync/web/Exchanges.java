@@ -4,7 +4,8 @@ import jakarta.servlet.AsyncContext;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.util.Set;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -22,9 +23,13 @@ public final class Exchanges implements SmartLifecycle, AutoCloseable {
     private static final long GRACE_MILLIS = 2000;
     private static final long MAX_PARKED_BYTES = 16 << 20;
 
+    /** Where requests cannot be asynchronous, waiting clients get a quarter of the usual 200 threads. */
+    private static final long MAX_HELD_THREADS = 50;
+
     private final Workers workers;
     private final long maxWaiting;
-    private final Set<Exchange> open = ConcurrentHashMap.newKeySet();
+    private final Map<Exchange, Long> open = new ConcurrentHashMap<>();
+    private final AtomicLong placesTaken = new AtomicLong();
     private final AtomicLong parkedBytes = new AtomicLong();
     private volatile boolean running;
     private volatile boolean stopping;
@@ -37,7 +42,7 @@ public final class Exchanges implements SmartLifecycle, AutoCloseable {
 
     /** Refuses one more live answer before the container's buffers for them all fill the app's heap. */
     void requireRoomToWait() {
-        if (open.size() >= maxWaiting) {
+        if (placesTaken.get() >= maxWaiting) {
             throw new HttpError(
                     503,
                     "unavailable",
@@ -45,21 +50,25 @@ public final class Exchanges implements SmartLifecycle, AutoCloseable {
         }
     }
 
-    /** Takes over the request, whose answer is created on the calling thread. */
-    void serve(FeedRequest request, Function<Exchange, Answer> answer) throws IOException {
-        HttpServletRequest http = request.http();
+    /**
+     * Takes over the request, whose answer is created on the calling thread.
+     *
+     * @param places how many waiting clients it counts as
+     */
+    void serve(HttpServletRequest http, HttpServletResponse response, long places, Function<Exchange, Answer> answer)
+            throws IOException {
         ShallowEtagHeaderFilter.disableContentCaching(http);
         if (BlockingOutlet.isNeededFor(http)) {
-            BlockingOutlet outlet = new BlockingOutlet(request.response().getOutputStream());
-            Exchange exchange = new Exchange(this, outlet, request.response());
-            open.add(exchange);
+            BlockingOutlet outlet = new BlockingOutlet(http, response.getOutputStream());
+            Exchange exchange = new Exchange(this, outlet, response);
+            add(exchange, Math.max(places, (maxWaiting + MAX_HELD_THREADS - 1) / MAX_HELD_THREADS));
             exchange.open(outlet, answer);
             outlet.runToEnd(exchange);
         } else {
             AsyncContext async = http.startAsync();
             Exchange exchange = new Exchange(this, workers.writers(), (HttpServletResponse) async.getResponse());
             AsyncOutlet outlet = new AsyncOutlet(async, exchange);
-            open.add(exchange);
+            add(exchange, places);
             exchange.open(outlet, answer);
             outlet.listen();
         }
@@ -73,8 +82,13 @@ public final class Exchanges implements SmartLifecycle, AutoCloseable {
         return stopping;
     }
 
+    private void add(Exchange exchange, long places) {
+        open.put(exchange, places);
+        placesTaken.addAndGet(places);
+    }
+
     void remove(Exchange exchange) {
-        open.remove(exchange);
+        placesTaken.addAndGet(-Objects.requireNonNull(open.remove(exchange)));
     }
 
     /** Asks to keep this much in memory for a client that cannot take it yet. All clients share one allowance. */
@@ -100,12 +114,12 @@ public final class Exchanges implements SmartLifecycle, AutoCloseable {
     public void stop() {
         stopping = true;
         running = false;
-        open.forEach(Exchange::signal);
+        open.keySet().forEach(Exchange::signal);
         long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(GRACE_MILLIS);
         while (!open.isEmpty() && System.nanoTime() - deadline < 0) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
         }
-        open.forEach(Exchange::abort);
+        open.keySet().forEach(Exchange::abort);
     }
 
     @Override

@@ -39,8 +39,7 @@ public final class FeedCors {
         }
         CorsConfigurationSource global = app.mapping().getCorsConfigurationSource();
         app.mapping().setCorsConfigurationSource(request -> {
-            boolean ours = Route.of(request.getAttribute(HandlerMapping.BEST_MATCHING_HANDLER_ATTRIBUTE)) != null;
-            CorsConfiguration carried = ours
+            CorsConfiguration carried = Route.chosenFor(request) != null
                     ? byPattern.get(
                             String.valueOf(request.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE)))
                     : null;

@@ -3,7 +3,6 @@ package io.sleepsync.web;
 import io.sleepsync.store.Feed;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,18 +18,22 @@ record FeedRequest(
         HttpServletRequest http,
         HttpServletResponse response) {
 
-    /** Must run on the request's thread, which knows the tenant. */
+    /** The partition is null for a caller who needs a tenant and has none. */
     static FeedRequest of(
             Feed feed,
-            List<String> pathValues,
-            Access.@Nullable Login login,
+            @Nullable String partition,
+            Access access,
             HttpServletRequest http,
             HttpServletResponse response) {
-        String partition = feed.partitioning().keyForCaller(pathValues);
         if (partition == null) {
             throw HttpError.forbidden("This feed is kept per tenant, and the request has none.");
         }
-        return new FeedRequest(feed, partition, login, http, response);
+        return new FeedRequest(feed, partition, access.login(http), http, response);
+    }
+
+    @Nullable
+    String user() {
+        return login == null ? null : login.name();
     }
 
     void requireMethod(String... methods) {

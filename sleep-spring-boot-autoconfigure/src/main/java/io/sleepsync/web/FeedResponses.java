@@ -52,9 +52,10 @@ public final class FeedResponses {
             throw new IllegalStateException("The feed of " + feed.name() + " is partitioned by " + variables
                     + ". Call partition(...) with one value for each before serve().");
         }
+        // Now, since an interceptor or aspect may have cleared the tenant by the time that the view is rendered.
+        String partition = feed.partitioning().keyForCaller(pathValues);
         return new FeedView(new Route(
-                (http, response) ->
-                        changes(FeedRequest.of(feed, pathValues, routes.access().login(http), http, response)),
+                (http, response) -> changes(FeedRequest.of(feed, partition, routes.access(), http, response)),
                 http -> false));
     }
 
@@ -67,11 +68,11 @@ public final class FeedResponses {
         request.requireMethod("GET", "HEAD", "POST");
         ChangesQuery query = ChangesQuery.parse(request);
         Access.Login login = request.login();
-        if (query.mode() != Mode.NORMAL && login != null && !login.lasts().getAsBoolean()) {
-            // Spring Security allows a token some clock skew, during which its client would reconnect without pause.
-            throw new HttpError(401, "unauthorized", "The token has expired.");
-        }
         if (query.mode() != Mode.NORMAL) {
+            // Spring Security allows a token some clock skew, during which its client would reconnect without pause.
+            if (login != null && !login.lasts().getAsBoolean()) {
+                throw new HttpError(401, "unauthorized", "The token has expired.");
+            }
             exchanges.requireRoomToWait();
         }
         Feed feed = request.feed();
@@ -79,7 +80,7 @@ public final class FeedResponses {
         boolean cacheable = query.mode() == Mode.NORMAL && !request.is("POST");
         List<ETag> known =
                 ETag.parse(Objects.requireNonNullElse(request.http().getHeader(HttpHeaders.IF_NONE_MATCH), ""));
-        answer(request, (exchange, state) -> {
+        answer(request, query.places(), (exchange, state) -> {
             Span span = span(request, query, state);
             HttpServletResponse response = exchange.response();
             response.setContentType(query.selection().format().contentType());
@@ -92,6 +93,10 @@ public final class FeedResponses {
                 exchange.end();
             } else if (headOnly) {
                 exchange.end();
+            } else if (query.mode() == Mode.EVENTSOURCE && query.since() == ChangesQuery.NOW) {
+                // With no id to resume from, a browser would ask for "now" again, and miss what came between.
+                exchange.send("id: " + span.after() + "\n"
+                        + query.selection().format().heartbeat());
             }
             RowSender rows = new RowSender(exchange, exchanges, reads, query, span, state.epoch());
             Patience patience = new Patience(query, login, loginLimit);
@@ -101,12 +106,17 @@ public final class FeedResponses {
 
     /** Answers with whatever the body reads, starting from a state that includes every commit before the request. */
     void read(FeedRequest request, Function<FeedState, ReadAnswer.Body> body) throws IOException {
-        answer(request, (exchange, state) -> new ReadAnswer(exchange, exchanges.workers(), body.apply(state)));
+        answer(request, 1, (exchange, state) -> new ReadAnswer(exchange, exchanges.workers(), body.apply(state)));
     }
 
-    private void answer(FeedRequest request, BiFunction<Exchange, FeedState, Answer> answer) throws IOException {
+    private void answer(FeedRequest request, long places, BiFunction<Exchange, FeedState, Answer> answer)
+            throws IOException {
         CompletableFuture<Heads.Fresh> fresh = heads.fresh(request.feed());
-        exchanges.serve(request, exchange -> new FreshAnswer(exchange, fresh, state -> answer.apply(exchange, state)));
+        exchanges.serve(
+                request.http(),
+                request.response(),
+                places,
+                exchange -> new FreshAnswer(exchange, fresh, state -> answer.apply(exchange, state)));
     }
 
     private static Span span(FeedRequest request, ChangesQuery query, FeedState state) {

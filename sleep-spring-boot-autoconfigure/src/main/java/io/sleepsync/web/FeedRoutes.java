@@ -32,8 +32,8 @@ public final class FeedRoutes implements SmartInitializingSingleton {
     public void afterSingletonsInstantiated() {
         List<Feed> feeds = catalog.get().all().stream().filter(Feed::routed).toList();
         for (Feed feed : feeds) {
-            // A forged request gains nothing: the forger cannot read the answer, and a form cannot PUT a checkpoint.
-            handlers.forEach((suffix, handler) -> routes.add(feed, suffix, true, handler));
+            // A forged request gains nothing: the forger cannot read the answer, and a form cannot send a checkpoint.
+            handlers.forEach((suffix, handler) -> routes.add(feed, suffix, handler));
         }
         cors.carryOver(feeds, handlers.keySet());
     }

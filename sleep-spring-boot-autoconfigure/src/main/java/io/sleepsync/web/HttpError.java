@@ -62,14 +62,10 @@ final class HttpError extends RuntimeException {
         }
         if (failure instanceof DataAccessException) {
             LOG.warn("A feed request failed in the database: " + failure.getMessage());
-            return unavailable();
+            return new HttpError(503, "unavailable", "The feed cannot be read at the moment. Try again.");
         }
         LOG.error("A feed request failed", failure);
         return new HttpError(500, "internal_error", "The request failed; the server's log has the cause.");
-    }
-
-    static HttpError unavailable() {
-        return new HttpError(503, "unavailable", "The feed cannot be read at the moment. Try again.");
     }
 
     int status() {

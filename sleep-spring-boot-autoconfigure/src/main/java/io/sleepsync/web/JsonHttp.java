@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.util.Objects;
 import java.util.zip.GZIPInputStream;
 import org.springframework.http.HttpHeaders;
+import org.springframework.util.StringUtils;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.exc.StreamConstraintsException;
@@ -49,6 +50,14 @@ final class JsonHttp {
         throw HttpError.badRequest("The body must be a JSON object.");
     }
 
+    /** For a write without a CSRF token: no other site's form can send this type, whatever method it pretends to. */
+    static ObjectNode readUnforged(HttpServletRequest request, int maxBytes) {
+        if (!StringUtils.startsWithIgnoreCase(request.getContentType(), JSON)) {
+            throw new HttpError(415, "bad_content_type", "Send the body with Content-Type: application/json.");
+        }
+        return readObject(request, maxBytes);
+    }
+
     static JsonNode parse(String what, byte[] json) {
         try {
             return MAPPER.readTree(json);
@@ -66,17 +75,9 @@ final class JsonHttp {
         response.setHeader("X-Content-Type-Options", "nosniff");
     }
 
-    /** Sends maps, lists, records and the like. */
-    static void send(HttpServletResponse response, int status, Object value) throws IOException {
-        send(response, status, MAPPER.writeValueAsBytes(value));
-    }
-
     static void send(HttpServletResponse response, HttpError error) throws IOException {
-        send(response, error.status(), error.json());
-    }
-
-    private static void send(HttpServletResponse response, int status, byte[] json) throws IOException {
-        response.setStatus(status);
+        byte[] json = error.json();
+        response.setStatus(error.status());
         response.setContentType(JSON);
         response.setContentLength(json.length);
         response.getOutputStream().write(json);

@@ -28,6 +28,11 @@ final class OpenAccess implements Access {
     }
 
     @Override
+    public boolean evadesRuleOnGet(HttpServletRequest request) {
+        return false;
+    }
+
+    @Override
     public HttpError refusal(HttpServletRequest request, HttpServletResponse response) {
         return HttpError.forbidden("You may not read this feed.");
     }

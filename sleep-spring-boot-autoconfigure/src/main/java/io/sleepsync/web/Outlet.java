@@ -12,4 +12,7 @@ interface Outlet {
 
     /** Hands the request back to the container. */
     void complete();
+
+    /** Hands it back unfinished, in a way that the client sees as a failure. */
+    void breakOff();
 }

@@ -113,15 +113,11 @@ public final class ReplicationSource {
     }
 
     private void checkpoint(FeedRequest request) throws IOException {
-        Access.Login login = request.login();
         LocalDocuments.Name name = new LocalDocuments.Name(
-                request.feed(),
-                request.partition(),
-                login == null ? null : login.name(),
-                Routes.variable(request.http(), ID));
+                request.feed(), request.partition(), request.user(), Routes.variable(request.http(), ID));
         if (request.is("PUT")) {
             byte[] body =
-                    JsonMapper.shared().writeValueAsBytes(JsonHttp.readObject(request.http(), MAX_CHECKPOINT_BYTES));
+                    JsonMapper.shared().writeValueAsBytes(JsonHttp.readUnforged(request.http(), MAX_CHECKPOINT_BYTES));
             responses.read(request, state -> Whole.json(201, out -> store(out, name, body)));
         } else {
             requireRead(request);

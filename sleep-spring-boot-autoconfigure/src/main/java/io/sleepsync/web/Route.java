@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 import org.springframework.web.HttpRequestHandler;
 import org.springframework.web.method.HandlerMethod;
+import org.springframework.web.servlet.HandlerMapping;
 
 /** One of our routes, as a handler method of the app's mapping. It never lets a failure reach the app's advice. */
 final class Route {
@@ -28,6 +29,11 @@ final class Route {
     /** The route behind a mapping's handler; null if that is the app's. */
     static @Nullable Route of(@Nullable Object handler) {
         return handler instanceof HandlerMethod method && method.getBean() instanceof Route route ? route : null;
+    }
+
+    /** The route that the mapping has matched, also for a preflight request; null if it is the app's. */
+    static @Nullable Route chosenFor(HttpServletRequest request) {
+        return of(request.getAttribute(HandlerMapping.BEST_MATCHING_HANDLER_ATTRIBUTE));
     }
 
     boolean isCsrfExempt(HttpServletRequest request) {

@@ -8,7 +8,6 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.server.RequestPath;
 import org.springframework.web.filter.OncePerRequestFilter;
-import org.springframework.web.servlet.HandlerExecutionChain;
 import org.springframework.web.util.ServletRequestPathUtils;
 
 /** Runs before Spring Security, whose CSRF protection would refuse the reads that CouchDB's clients send as POST. */
@@ -52,11 +51,8 @@ public final class RouteFilter extends OncePerRequestFilter {
     private @Nullable Route routeOf(HttpServletRequest request) {
         RequestPath earlier = (RequestPath) request.getAttribute(ServletRequestPathUtils.PATH_ATTRIBUTE);
         try {
-            if (!routes.mayServe(ServletRequestPathUtils.parseAndCache(request).pathWithinApplication())) {
-                return null;
-            }
-            HandlerExecutionChain found = app.mapping().getHandler(request);
-            return found == null ? null : Route.of(found.getHandler());
+            ServletRequestPathUtils.parseAndCache(request);
+            return routes.find(request) == null ? null : Route.chosenFor(request);
         } catch (Exception e) {
             // The request is malformed; the dispatcher will find the same, and answer.
             return null;

@@ -9,12 +9,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationContext;
 import org.springframework.http.server.PathContainer;
 import org.springframework.web.HttpRequestHandler;
+import org.springframework.web.servlet.HandlerExecutionChain;
 import org.springframework.web.servlet.HandlerMapping;
 import org.springframework.web.servlet.mvc.method.RequestMappingInfo;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
+import org.springframework.web.util.ServletRequestPathUtils;
 import org.springframework.web.util.pattern.PathPattern;
 import org.springframework.web.util.pattern.PathPatternParser;
 
@@ -55,11 +58,15 @@ public final class Routes {
         });
     }
 
-    /** Serves {@code feed.path() + suffix} under the feed's rule, from the caller's partition. */
-    void add(Feed feed, String suffix, boolean csrfExempt, FeedHandler handler) {
-        serve(pathOf(feed, suffix), feed, request -> csrfExempt, (request, response) -> {
-            List<String> values = List.copyOf(variables(request, feed).values());
-            handler.handle(FeedRequest.of(feed, values, access.login(request), request, response));
+    /** Serves {@code feed.path() + suffix} under the feed's rule, from the caller's partition, with no CSRF token. */
+    void add(Feed feed, String suffix, FeedHandler handler) {
+        serve(pathOf(feed, suffix), feed, request -> true, (request, response) -> {
+            if (access.evadesRuleOnGet(request)) {
+                throw access.refusal(request, response);
+            }
+            String partition = feed.partitioning()
+                    .keyForCaller(List.copyOf(variables(request, feed).values()));
+            handler.handle(FeedRequest.of(feed, partition, access, request, response));
         });
     }
 
@@ -80,9 +87,16 @@ public final class Routes {
         return access;
     }
 
-    /** A quick test, before the mapping is asked. */
-    boolean mayServe(PathContainer path) {
-        return patterns.stream().anyMatch(pattern -> pattern.matches(path));
+    /** The mapping's choice for a request whose path has been parsed, if that is one of our routes. */
+    @Nullable
+    HandlerExecutionChain find(HttpServletRequest request) throws Exception {
+        PathContainer path =
+                ServletRequestPathUtils.getParsedRequestPath(request).pathWithinApplication();
+        if (patterns.stream().noneMatch(pattern -> pattern.matches(path))) {
+            return null;
+        }
+        HandlerExecutionChain found = app.mapping().getHandler(request);
+        return Route.chosenFor(request) == null ? null : found;
     }
 
     static String pathOf(Feed feed, String suffix) {

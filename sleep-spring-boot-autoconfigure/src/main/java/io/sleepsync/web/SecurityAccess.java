@@ -22,7 +22,6 @@ import org.springframework.security.core.authority.AuthorityUtils;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.core.context.SecurityContextHolderStrategy;
 import org.springframework.security.oauth2.core.OAuth2Token;
-import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.context.HttpSessionSecurityContextRepository;
 import org.springframework.security.web.csrf.CsrfFilter;
 import org.springframework.util.ClassUtils;
@@ -37,16 +36,16 @@ final class SecurityAccess implements Access {
             "sleep", "anonymousUser", AuthorityUtils.createAuthorityList("ROLE_ANONYMOUS"));
     private static final boolean HAS_OAUTH2 = ClassUtils.isPresent(
             "org.springframework.security.oauth2.core.OAuth2Token", SecurityAccess.class.getClassLoader());
-    private static final Map<String, String> CHALLENGES =
-            Map.of("BasicAuthenticationFilter", "Basic realm=\"Realm\"", "BearerTokenAuthenticationFilter", "Bearer");
 
     private final ApplicationContext context;
     private final AccessExpressions expressions;
+    private final SecurityChains chains;
     private final SingletonSupplier<SecurityContextHolderStrategy> holder;
 
     SecurityAccess(ApplicationContext context) {
         this.context = context;
         this.expressions = new AccessExpressions(context);
+        this.chains = new SecurityChains(context);
         this.holder = SingletonSupplier.of(() -> context.getBeanProvider(SecurityContextHolderStrategy.class)
                 .getIfUnique(SecurityContextHolder::getContextHolderStrategy));
     }
@@ -83,20 +82,18 @@ final class SecurityAccess implements Access {
         }
     }
 
+    @Override
+    public boolean evadesRuleOnGet(HttpServletRequest request) {
+        return !request.getMethod().equals("GET") && chains.refuseOnlyAsGet(request, user());
+    }
+
     /** Answers by itself, since the app's advice would catch an exception, and its entry point may redirect. */
     @Override
     public HttpError refusal(HttpServletRequest request, HttpServletResponse response) {
         if (TRUST.isAuthenticated(user())) {
             return HttpError.forbidden("You may not read this feed.");
         }
-        context.getBeanProvider(SecurityFilterChain.class)
-                .orderedStream()
-                .filter(chain -> chain.matches(request))
-                .limit(1)
-                .flatMap(chain -> chain.getFilters().stream())
-                .map(filter -> CHALLENGES.get(filter.getClass().getSimpleName()))
-                .filter(Objects::nonNull)
-                .forEach(challenge -> response.addHeader(HttpHeaders.WWW_AUTHENTICATE, challenge));
+        chains.challenges(request).forEach(challenge -> response.addHeader(HttpHeaders.WWW_AUTHENTICATE, challenge));
         return new HttpError(401, "unauthorized", "Log in to read this feed.");
     }
 

@@ -3,10 +3,9 @@ package io.sleepsync.web;
 import io.sleepsync.follow.Owner;
 import io.sleepsync.follow.Owner.Recheck;
 import io.sleepsync.follow.PartitionPath;
-import io.sleepsync.store.Daemons;
 import io.sleepsync.store.Feed;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -35,11 +34,11 @@ final class SecurityOwners extends Owners {
     }
 
     @Override
-    boolean mayVisit(String path) {
+    boolean maySend(String method, String path) {
         Authentication user = access.user();
         try {
             return context.getBeanProvider(WebInvocationPrivilegeEvaluator.class).stream()
-                    .allMatch(rules -> rules.isAllowed("", path, "GET", user));
+                    .allMatch(rules -> rules.isAllowed("", path, method, user));
         } catch (RuntimeException e) {
             LOG.debug("The URL rules for " + path + " need a real request", e);
             return false;
@@ -48,20 +47,17 @@ final class SecurityOwners extends Owners {
 
     /** Chooses the strictest check that the owner passes now, on a thread that knows as little as a follower's. */
     @Override
-    Owner describe(@Nullable String name, Feed feed, String partition, String changesPath) {
+    Supplier<Owner> describe(@Nullable String name, Feed feed, String partition, String changesPath) {
         Authentication user = access.user();
         List<String> authorities = List.copyOf(AuthorityUtils.authorityListToSet(user.getAuthorities()));
         List<Recheck> checks = user.getPrincipal() instanceof UserDetails
                 ? List.of(Recheck.ACCOUNT, Recheck.AUTHORITIES)
                 : List.of(Recheck.AUTHORITIES);
-        return CompletableFuture.supplyAsync(
-                        () -> checks.stream()
-                                .map(check -> new Owner(name, authorities, changesPath, check))
-                                .filter(owner -> mayRead(owner, feed, partition))
-                                .findFirst(),
-                        work -> new Daemons("owner-check").newThread(work).start())
-                .join()
-                .orElseGet(() -> super.describe(name, feed, partition, changesPath));
+        return () -> checks.stream()
+                .map(check -> new Owner(name, authorities, changesPath, check))
+                .filter(owner -> mayRead(owner, feed, partition))
+                .findFirst()
+                .orElseGet(super.describe(name, feed, partition, changesPath));
     }
 
     @Override
@@ -75,7 +71,7 @@ final class SecurityOwners extends Owners {
             SecurityContext security = holder.createEmptyContext();
             security.setAuthentication(logIn(owner));
             holder.setContext(security);
-            return access.allows(feed, PartitionPath.variables(feed, partition)) && mayVisit(owner.changesPath());
+            return access.allows(feed, PartitionPath.variables(feed, partition)) && maySend("GET", owner.changesPath());
         } catch (RuntimeException e) {
             LOG.debug("The account of a subscription's owner is gone, barred or out of reach", e);
             return false;

@@ -8,6 +8,7 @@ import io.sleepsync.wire.Differences;
 import io.sleepsync.wire.WebhookSecret;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -20,7 +21,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads the body of a registration. Whatever is wrong with it is an {@link HttpError}. */
-record SubscriptionBody(ObjectNode json) {
+record SubscriptionBody(ObjectNode json, AllowedCallbacks allowed) {
 
     /** What a registration for one feed may say. */
     static final List<String> FOR_ONE_FEED =
@@ -31,15 +32,19 @@ record SubscriptionBody(ObjectNode json) {
 
     private static final int MAX_BYTES = 8192;
 
-    static SubscriptionBody read(HttpServletRequest request, List<String> members) {
-        ObjectNode json = JsonHttp.readObject(request, MAX_BYTES);
+    static SubscriptionBody read(HttpServletRequest request, List<String> members, AllowedCallbacks allowed) {
+        if (allowed.isEmpty()) {
+            throw HttpError.forbidden(
+                    "Subscribing over HTTP is off until sleep.subscriptions.allowed-callbacks lists URL prefixes.");
+        }
+        ObjectNode json = JsonHttp.readUnforged(request, MAX_BYTES);
         for (String name : json.propertyNames()) {
             if (!members.contains(name)) {
                 throw HttpError.badRequest(
                         "The body has the unknown member \"" + name + "\". It may have " + members + ".");
             }
         }
-        return new SubscriptionBody(json);
+        return new SubscriptionBody(json, allowed);
     }
 
     /** The arguments are what holds where the body says nothing. */
@@ -63,7 +68,14 @@ record SubscriptionBody(ObjectNode json) {
         if (url == null) {
             throw HttpError.badRequest("The body must be like {\"callback\":\"https://host/hook\"}.");
         }
-        return AllowedCallbacks.parse(url);
+        if (!StandardCharsets.UTF_8.newEncoder().canEncode(url)) {
+            throw HttpError.badRequest("callback has half of a surrogate pair.");
+        }
+        URI callback = AllowedCallbacks.parse(url);
+        if (!allowed.allows(callback)) {
+            throw HttpError.forbidden("The callback starts with no prefix in sleep.subscriptions.allowed-callbacks.");
+        }
+        return callback;
     }
 
     private Duration interval() {
@@ -91,7 +103,7 @@ record SubscriptionBody(ObjectNode json) {
 
     private @Nullable Long number(String name, long most) {
         String text = text(name);
-        if (text == null || (name.equals("since") && text.equals("now"))) {
+        if (text == null || (name.equals("since") && text.equalsIgnoreCase("now"))) {
             return null;
         }
         if (!text.matches("\\d{1,18}") || Long.parseLong(text) > most) {

@@ -12,7 +12,9 @@ import io.sleepsync.testing.Db;
 import io.sleepsync.testing.TestApp;
 import io.sleepsync.web.Kennel.Keeper;
 import jakarta.persistence.Entity;
+import jakarta.persistence.EntityManager;
 import jakarta.persistence.Id;
+import jakarta.persistence.PersistenceContext;
 import jakarta.servlet.http.HttpSession;
 import java.io.IOException;
 import java.net.http.HttpResponse;
@@ -23,11 +25,16 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.http.HttpMethod;
 import org.springframework.security.access.hierarchicalroles.RoleHierarchy;
 import org.springframework.security.access.hierarchicalroles.RoleHierarchyImpl;
 import org.springframework.security.config.Customizer;
@@ -38,6 +45,7 @@ import org.springframework.security.oauth2.jwt.Jwt;
 import org.springframework.security.oauth2.jwt.JwtDecoder;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.context.HttpSessionSecurityContextRepository;
+import org.springframework.stereotype.Component;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -52,8 +60,11 @@ class AccessTest {
     static void start() {
         app = TestApp.on(Db.H2)
                 .features(TestApp.Feature.SECURITY)
-                .with(Diary.class, Secured.class, Own.class, Kennel.CatchAll.class)
-                .properties("sleep.web.max-checkpoints=2")
+                .with(Diary.class, Secured.class, Own.class, Registry.class, Kennel.CatchAll.class)
+                .properties(
+                        "sleep.web.max-checkpoints=2",
+                        "spring.datasource.hikari.maximum-pool-size=2",
+                        "spring.mvc.hiddenmethod.filter.enabled=true")
                 .start();
     }
 
@@ -72,8 +83,14 @@ class AccessTest {
                 "/_sync/db/_all_docs",
                 "/_sync/db/_local/x",
                 "/_sync/db/_bulk_get",
-                "/_sync/db/a/b")) {
-            for (String method : List.of("GET", "POST")) {
+                "/_sync/db/_changes",
+                "/_sync/db/_ensure_full_commit",
+                "/_sync/db/a/b",
+                "/_subscriptions",
+                "/_subscriptions/x")) {
+            assertThat(app.send("HEAD", ANNS + route, null, as("bob")).statusCode())
+                    .isEqualTo(403);
+            for (String method : List.of("GET", "POST", "PUT", "DELETE")) {
                 HttpResponse<String> anonymous = app.send(method, ANNS + route, null);
                 assertRefused(anonymous, 401, "Log in");
                 assertThat(anonymous.headers().allValues("WWW-Authenticate"))
@@ -96,6 +113,55 @@ class AccessTest {
     void urlRulesApplyAsWell() {
         assertThat(app.get("/users/banned/diaries/_changes", as("banned")).statusCode())
                 .isEqualTo(403);
+    }
+
+    @Test
+    void aUrlRuleOnGetAlsoCoversTheReadsThatUseOtherMethods() {
+        String feed = "/users/friend/diaries";
+        for (String route : List.of("/_changes", "/_sync/db/_bulk_get", "/_sync/db/_all_docs", "/_subscriptions")) {
+            assertRefused(app.send("POST", feed + route, "{}", as("friend")), 403, "may not");
+        }
+        assertThat(app.send("HEAD", feed + "/_changes", null, as("friend")).statusCode())
+                .isEqualTo(403);
+        assertThat(app.send("POST", feed + "/_changes", "{}", as("admin")).statusCode())
+                .isEqualTo(200);
+    }
+
+    @Test
+    void noSpellingOfThePathReachesAnotherPartition() {
+        app.persist(new Diary("private"));
+        for (String writer : List.of(
+                "bob/../ann",
+                "bob/%2e%2e/ann",
+                "ann/../bob",
+                "ann;bob",
+                "bob;writer=ann",
+                "bob%2F..%2Fann",
+                "%61nn",
+                "ann%00")) {
+            assertThat(app.get("/users/" + writer + "/diaries/_changes", as("bob"))
+                            .body())
+                    .doesNotContain("private");
+        }
+        assertThat(app.get("/users/%61nn/diaries/_changes", as("ann")).body()).contains("private");
+    }
+
+    @Test
+    void aFormCannotPassForACheckpoint() {
+        String[] headers = {as("ann")[0], as("ann")[1], "Content-Type", "text/plain"};
+        assertRefused(
+                app.send("POST", ANNS + "/_sync/db/_local/forged?_method=PUT", "{\"a\":\"=\"}", headers), 415, "json");
+    }
+
+    /** Open-in-view keeps the rule's connection until the handler returns, and here that is the whole pool. */
+    @Test
+    void aRuleThatQueriesDoesNotStarveTheRouteOfConnections() {
+        for (String route : List.of("/_changes", "/_subscriptions")) {
+            Supplier<Integer> ask =
+                    () -> app.get(ANNS + route, as("registered")).statusCode();
+            CompletableFuture<Integer> other = CompletableFuture.supplyAsync(ask);
+            assertThat(List.of(ask.get(), other.join())).containsOnly(200);
+        }
     }
 
     @Test
@@ -195,7 +261,8 @@ class AccessTest {
     @Syncable(
             path = "/users/{writer}/diaries",
             document = Diary.class,
-            access = "#writer == authentication.name or @friends.contains(authentication.name) or hasRole('READER')")
+            access = "#writer == authentication.name or @friends.contains(authentication.name) or hasRole('READER')"
+                    + " or @registry.lists(authentication.name)")
     static class Diary {
         @Id
         public String id;
@@ -206,6 +273,23 @@ class AccessTest {
 
         Diary(String id) {
             this.id = id;
+        }
+    }
+
+    @Component("registry")
+    public static class Registry {
+        private final CyclicBarrier bothHoldAConnection = new CyclicBarrier(2);
+
+        @PersistenceContext
+        EntityManager entities;
+
+        public boolean lists(String name) throws Exception {
+            if (!name.equals("registered")) {
+                return false;
+            }
+            entities.find(Diary.class, name);
+            bothHoldAConnection.await(30, TimeUnit.SECONDS);
+            return true;
         }
     }
 
@@ -228,6 +312,8 @@ class AccessTest {
         SecurityFilterChain chain(HttpSecurity http) {
             return http.authorizeHttpRequests(rules -> rules.requestMatchers("/users/banned/**")
                             .denyAll()
+                            .requestMatchers(HttpMethod.GET, "/users/friend/**")
+                            .hasRole("ADMIN")
                             .anyRequest()
                             .permitAll())
                     .httpBasic(basic -> basic.securityContextRepository(new HttpSessionSecurityContextRepository()))

@@ -159,6 +159,7 @@ class ChangesTest {
                 "style=x",
                 "timeout=1.5",
                 "heartbeat=0",
+                "sep=&style=newline",
                 "include_docs=1",
                 "filter=_selector",
                 "filter=_doc_ids",

@@ -11,10 +11,14 @@ import java.util.stream.Stream;
 /** Makes up requests to the {@link Kennel}'s feeds from the names that we parse and values that are nearly right. */
 record Fuzz(Random random) {
 
-    private static final List<String> NAMES =
-            List.of(("since limit descending style feed include_docs include_data sep filter"
-                            + " doc_ids history active_only revs latest rev open_revs keys key startkey end_key skip inclusive_end docs")
-                    .split(" "));
+    private static final List<String> NAMES = List.of(("since limit descending style feed include_docs include_data sep"
+                    + " filter doc_ids history active_only origins timeout heartbeat revs latest rev open_revs keys key"
+                    + " startkey start_key endkey end_key skip inclusive_end docs \\ud800 \\u0000 _")
+            .split(" "));
+
+    private static final List<String> SUBSCRIPTION_NAMES =
+            List.of("callback", "differences", "format", "since", "batch-size", "interval");
+
     private static final List<String> VALUES = List.of(
             "",
             "0",
@@ -54,6 +58,18 @@ record Fuzz(Random random) {
             "[{\"id\":\"\\u0000\"},{\"id\":\"\\udc00\",\"rev\":\"\\ud800-\"}]",
             "[{\"id\":\"fuzz\",\"rev\":1}]",
             "[{\"id\":\"fuzz\",\"rev\":\"-1-\"}]",
+            "\"now\"",
+            "\"potential\"",
+            "\"typed_triples\"",
+            "\"-1s\"",
+            "\"1ns\"",
+            "\"999999999999999999d\"",
+            "\"PT999999999999999999S\"",
+            "\"http://\"",
+            "\"http://[/\"",
+            "\"mailto:x\"",
+            "1e999999999",
+            "multipart/mixed",
             "🐕",
             "'; drop table dog --",
             "\r\nX: y",
@@ -63,8 +79,8 @@ record Fuzz(Random random) {
         return pick(List.of("GET", "GET", "GET", "POST", "POST", "POST", "PUT", "DELETE", "HEAD"));
     }
 
-    /** The timeout keeps live feeds from waiting. */
-    String path() {
+    /** A live feed is kept from waiting: by its timeout, or where that may be off, by its limit. */
+    String path(String body) {
         String feed = pick(List.of("/dogs", "/dogs", "/users/x" + encode(value()) + "/notes"));
         String route = pick(List.of(
                 "/_changes",
@@ -72,9 +88,26 @@ record Fuzz(Random random) {
                 "/_sync/db/_bulk_get",
                 "/_sync/db/_all_docs",
                 "/_sync/db/fuzz",
+                "/_subscriptions/" + encode(value()),
                 "/_sync/db/" + encode(value()),
                 "/_sync/db/_local/" + encode(value())));
-        return feed + route + "?timeout=0" + pairs(() -> "&" + pick(NAMES) + "=" + encode(value()), "");
+        String query = pairs(() -> "&" + encode(pick(NAMES)) + "=" + encode(value()), "");
+        boolean mayWait = (query + body).contains("heartbeat") || query.contains("timeout");
+        String live = random.nextInt(4) == 0 ? "&feed=eventsource" : "";
+        return feed + route + "?timeout=0" + live + query + (mayWait ? "&limit=0" : "");
+    }
+
+    /** As name, value, name, value. */
+    String[] headers() {
+        String name = pick(List.of("If-None-Match", "Last-Event-ID", "Accept", "Content-Encoding"));
+        return new String[] {name, value().replaceAll("[^ -~]", "")};
+    }
+
+    String subscription(String callback) {
+        String ending =
+                pick(List.of("", "", "", "", "%", "%00", "/..", "#x", "?a=🐕", "\\u0000", "\\ud800", "x".repeat(3000)));
+        return "{\"callback\":\"" + callback + ending + "\""
+                + pairs(() -> ",\"" + pick(SUBSCRIPTION_NAMES) + "\":" + value(), "") + "}";
     }
 
     String body() {
@@ -86,7 +119,7 @@ record Fuzz(Random random) {
         };
     }
 
-    String value() {
+    private String value() {
         return pick(VALUES);
     }
 

@@ -10,6 +10,9 @@ import io.sleepsync.testing.TestApp;
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
@@ -18,6 +21,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.ExceptionHandler;
@@ -29,12 +33,22 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The app that a test class shares, one per database. It has a pool of 2, and advice that catches everything. */
-final class Kennel implements AfterAllCallback {
+final class Kennel implements BeforeAllCallback, AfterAllCallback {
 
     private final Map<Db, TestApp> apps = new EnumMap<>(Db.class);
+    private ServerSocket silent;
 
     TestApp on(Db db) {
-        return apps.computeIfAbsent(db, kind -> builder(kind).start());
+        return apps.computeIfAbsent(
+                db,
+                kind -> builder(kind)
+                        .properties("sleep.subscriptions.allowed-callbacks=" + callback())
+                        .start());
+    }
+
+    /** May be subscribed, but never answers. */
+    String callback() {
+        return "http://127.0.0.1:" + silent.getLocalPort() + "/hook/";
     }
 
     static TestApp.Builder builder(Db db) {
@@ -47,8 +61,14 @@ final class Kennel implements AfterAllCallback {
     }
 
     @Override
-    public void afterAll(ExtensionContext context) {
+    public void beforeAll(ExtensionContext context) throws IOException {
+        silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+    }
+
+    @Override
+    public void afterAll(ExtensionContext context) throws IOException {
         apps.values().forEach(TestApp::close);
+        silent.close();
     }
 
     static long head(TestApp app, String feed) {

@@ -92,6 +92,19 @@ class LiveFeedTest {
         awaitWaiting(app, 0);
     }
 
+    @Test
+    void anEventSourceFromNowCanResumeBeforeItsFirstRow() {
+        TestApp app = KENNEL.on(Db.H2);
+        String path = "/dogs/_changes?feed=eventsource&since=now&timeout=0";
+        long head = add(app, "earlier") + 1;
+        assertThat(app.get(path).body()).isEqualTo("id: " + head + "\nevent: heartbeat\ndata: \n\n");
+
+        add(app, "meanwhile");
+        assertThat(app.get(path, "Last-Event-ID", String.valueOf(head)).body())
+                .startsWith("data: ")
+                .contains("meanwhile");
+    }
+
     @OnBothDatabases
     void aStreamSeesOnlyItsPartitionAndLaterDeletesDespiteActiveOnly(Db db) throws IOException {
         TestApp app = KENNEL.on(db);

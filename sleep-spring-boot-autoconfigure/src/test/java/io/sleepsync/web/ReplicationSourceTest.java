@@ -197,16 +197,32 @@ class ReplicationSourceTest {
         Set<Integer> statuses = new HashSet<>();
         for (int i = 0; i < Integer.getInteger("fuzz.requests", 500); i++) {
             String method = fuzz.method();
-            String path = fuzz.path();
             String body = method.startsWith("P") ? fuzz.body() : null;
 
-            HttpResponse<String> response = app.send(method, path, body, "If-None-Match", encode(fuzz.value()));
+            String path = fuzz.path(body);
+            HttpResponse<String> response = app.send(method, path, body, fuzz.headers());
 
             assertThat(response.statusCode()).as("%s %s %s", method, path, body).isLessThan(500);
             statuses.add(response.statusCode());
         }
         assertThat(statuses).contains(200, 400, 403, 404, 405);
         assertThat(app.send("POST", "/dogs/_changes", "{}").statusCode()).isEqualTo(200);
+    }
+
+    /** Nothing is written to this partition, so nothing is posted. */
+    @OnBothDatabases
+    void noSubscriptionCausesAServerError(Db db) {
+        TestApp app = KENNEL.on(db);
+        Fuzz fuzz = new Fuzz(new Random(db.name().hashCode()));
+        Set<Integer> statuses = new HashSet<>();
+        for (int i = 0; i < Integer.getInteger("fuzz.requests", 150); i++) {
+            String body = fuzz.subscription(KENNEL.callback());
+            int status =
+                    app.send("POST", "/users/nobody/notes/_subscriptions", body).statusCode();
+            assertThat(status).as(body).isLessThan(500);
+            statuses.add(status);
+        }
+        assertThat(statuses).contains(200, 201, 400);
     }
 
     @Test
