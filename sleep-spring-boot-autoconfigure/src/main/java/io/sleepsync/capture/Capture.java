@@ -9,6 +9,7 @@ import io.sleepsync.store.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.springframework.jdbc.datasource.ConnectionHolder;
@@ -28,6 +29,7 @@ public final class Capture {
         boolean isPreparing(boolean oneColumn);
     }
 
+    private static final long FIRST_RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long RECHECK_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     private final Database database;
@@ -38,9 +40,10 @@ public final class Capture {
     private final Triggers triggers;
     private final Commits commits;
     private volatile Impacts impacts;
-    private volatile boolean triggered;
+    private volatile Set<Feed> triggered = Set.of();
     private volatile boolean schemaChanged;
     private long checkedAt = System.nanoTime();
+    private long retry;
 
     public Capture(
             Database database,
@@ -56,9 +59,8 @@ public final class Capture {
         this.entityWrites = entityWrites;
         this.triggers = new Triggers(database, tables, useTriggers);
         this.impacts = new Impacts(tables, readCascades(database, tables));
-        this.commits = new Commits(pending, publisher, () -> triggered);
-        this.schemaChanged = triggers.reconcile() == Triggers.Result.TRY_AGAIN;
-        this.triggered = useTriggers && !schemaChanged;
+        this.commits = new Commits(database, publisher, feed -> triggered.contains(feed));
+        reconcileTriggers();
     }
 
     /** Adds to the record of the connection's transaction. A connection from elsewhere counts as another program. */
@@ -97,7 +99,7 @@ public final class Capture {
      * @param newest whether this instance decides about triggers
      */
     public void recheckSchema(boolean newest) {
-        if (!schemaChanged && System.nanoTime() - checkedAt < RECHECK_NANOS) {
+        if (!schemaChanged && System.nanoTime() - checkedAt < (retry == 0 ? RECHECK_NANOS : retry)) {
             return;
         }
         schemaChanged = false;
@@ -108,19 +110,22 @@ public final class Capture {
             impacts = new Impacts(tables, cascades);
         }
         if (newest) {
-            Triggers.Result result = triggers.reconcile();
-            changed |= result == Triggers.Result.CHANGED;
-            triggered = triggers.wanted() && result != Triggers.Result.TRY_AGAIN;
-            if (result == Triggers.Result.TRY_AGAIN) {
-                schemaChanged = true;
-            }
+            changed |= reconcileTriggers();
         } else {
             // The newest instance may have removed them. Recording a key twice is harmless; missing it is not.
-            triggered = false;
+            triggered = Set.of();
         }
         if (changed) {
             impacts.feeds().forEach(feed -> request(feed, Key.SCAN));
         }
+    }
+
+    /** Returns whether any changed. A try at a busy table holds up its writers, so the pauses grow. */
+    private boolean reconcileTriggers() {
+        Triggers.Result result = triggers.reconcile();
+        triggered = result.covered();
+        retry = result.tryAgain() ? Math.min(RECHECK_NANOS, Math.max(FIRST_RETRY_NANOS, retry * 2)) : 0;
+        return result.changed();
     }
 
     private static Cascades readCascades(Database database, List<TrackedTable> tables) {

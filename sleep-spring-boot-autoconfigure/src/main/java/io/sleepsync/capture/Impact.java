@@ -24,7 +24,11 @@ record Impact(
     static final Impact NONE = new Impact(Set.of(), Set.of(), Set.of(), false, false, false, false);
 
     boolean isNone() {
-        return direct.isEmpty() && cascaded.isEmpty() && untriggered.isEmpty() && !mayCommit && !changesSchema;
+        return !reachesFeeds() && !mayCommit && !changesSchema;
+    }
+
+    boolean reachesFeeds() {
+        return !(direct.isEmpty() && cascaded.isEmpty() && untriggered.isEmpty());
     }
 
     Impact withoutDirect() {

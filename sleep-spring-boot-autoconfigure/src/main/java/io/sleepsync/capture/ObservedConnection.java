@@ -91,8 +91,8 @@ final class ObservedConnection extends Delegating<Connection> {
         }
         Recording current = recording == null ? new Recording() : recording;
         writes.accept(current);
-        if (recording == null && isAutoCommit()) {
-            capture.commits().storeAfterwards(delegate, current);
+        if ((recording == null || current.mayHaveCommitted) && isAutoCommit()) {
+            recording = current.remainder(capture.commits().storeAfterwards(delegate, current));
         } else {
             recording = current;
         }
@@ -112,12 +112,7 @@ final class ObservedConnection extends Delegating<Connection> {
         if (impact.changesSchema()) {
             capture.schemaChanged();
         }
-        record(writes -> {
-            writes.mayHaveCommitted |= impact.mayCommit();
-            impact.direct().forEach(feed -> writes.unknownRows(feed, succeeded && impact.certain()));
-            impact.cascaded().forEach(feed -> writes.unknownRows(feed, succeeded && impact.certain()));
-            impact.untriggered().forEach(feed -> writes.request(feed, Key.SCAN));
-        });
+        record(writes -> writes.statement(impact, succeeded));
     }
 
     private Impact impactOfPrepared(@Nullable Object sql) {

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What one of the app's transactions has written so far. */
 public final class Recording {
@@ -56,6 +57,9 @@ public final class Recording {
 
     boolean mayHaveCommitted;
 
+    /** A write may have committed itself inside a transaction that the app began in SQL, and so outlive its keys. */
+    private boolean mayOutliveKeys;
+
     private final Set<Object> inserted = Collections.newSetFromMap(new IdentityHashMap<>(2));
 
     Recording() {}
@@ -99,7 +103,31 @@ public final class Recording {
         return inserted.contains(entity);
     }
 
-    void unknownRows(Feed feed, boolean surelyWritten) {
+    void statement(Impact impact, boolean succeeded) {
+        mayHaveCommitted |= impact.mayCommit();
+        impact.direct().forEach(feed -> unknownRows(feed, succeeded && impact.certain()));
+        impact.cascaded().forEach(feed -> unknownRows(feed, succeeded && impact.certain()));
+        impact.untriggered().forEach(feed -> request(feed, Key.SCAN));
+        mayOutliveKeys |= impact.mayCommit() && impact.reachesFeeds();
+    }
+
+    /** What to store again later, after an attempt with auto-commit on; null if nothing. */
+    @Nullable
+    Recording remainder(boolean stored) {
+        if (stored && !mayOutliveKeys) {
+            return null;
+        }
+        Recording again = new Recording();
+        feeds.forEach((feed, keys) -> {
+            again.unknownRows(feed, false);
+            keys.always.forEach(key -> again.request(feed, key));
+        });
+        again.mayHaveCommitted = true;
+        again.mayOutliveKeys = mayOutliveKeys;
+        return again;
+    }
+
+    private void unknownRows(Feed feed, boolean surelyWritten) {
         keysOf(feed, surelyWritten).indirect.add(Key.SCAN);
     }
 

@@ -50,7 +50,7 @@ final class SqlWords {
         } else if (isWordPart(c)) {
             word();
         } else {
-            if (!Character.isWhitespace(c)) {
+            if (!isGap(c)) {
                 words.add(String.valueOf(c));
             }
             at++;
@@ -109,6 +109,11 @@ final class SqlWords {
     }
 
     private static boolean isWordPart(char c) {
-        return c == '_' || c > 127 || Character.isLetterOrDigit(c);
+        return c == '_' || (c > 127 && !isGap(c)) || Character.isLetterOrDigit(c);
+    }
+
+    /** H2 also skips control characters and Unicode's spaces. */
+    private static boolean isGap(char c) {
+        return c <= ' ' || Character.isSpaceChar(c);
     }
 }

@@ -3,6 +3,7 @@ package io.sleepsync.capture;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What a piece of SQL may write, wherever in it the writing stands: in a common table expression, a delta table or a
@@ -11,7 +12,21 @@ import java.util.Set;
 final class SqlWrites {
 
     private static final Set<String> NO_TABLE_AFTER_UPDATE = Set.of("for", "key", "on");
-    private static final Set<String> FILLERS = Set.of("into", "from", "table", "only", "ignore", "if", "exists", "(");
+    private static final Set<String> TRANSACTION_SETTINGS =
+            Set.of("autocommit", "transaction", "transaction_read_only");
+    private static final Set<String> FILLERS = Set.of(
+            "into",
+            "from",
+            "table",
+            "only",
+            "ignore",
+            "if",
+            "exists",
+            "(",
+            "[",
+            "materialized",
+            "view",
+            "concurrently");
 
     /** Plain names of the tables whose rows may be inserted or updated; those updated; those deleted from. */
     final Set<String> written = new HashSet<>();
@@ -27,7 +42,7 @@ final class SqlWrites {
 
     boolean changesSchema;
 
-    /** It may commit by itself, so a later rollback does not show that nothing was written. */
+    /** It may commit or steer the transaction by itself, so the driver's commit and rollback do not tell all. */
     boolean mayCommit;
 
     private final List<String> words;
@@ -55,7 +70,10 @@ final class SqlWrites {
                 }
             }
             case "update" -> {
-                if (!NO_TABLE_AFTER_UPDATE.contains(previous)) {
+                if (previous.equals("do") || word(at - 2).equals("duplicate")) {
+                    // An insert that updates on a conflict.
+                    updated.addAll(written);
+                } else if (!NO_TABLE_AFTER_UPDATE.contains(previous)) {
                     table(at + 1, List.of(written, updated));
                 }
             }
@@ -74,7 +92,9 @@ final class SqlWrites {
         }
         switch (command) {
             case "do", "exec", "execute", "runscript" -> anyTable = true;
-            case "commit", "end" -> mayCommit = true;
+            case "begin", "start", "commit", "end", "rollback", "abort" -> mayCommit = true;
+            case "set" -> mayCommit |= Stream.of(word(at + 1), word(at + 2)).anyMatch(TRANSACTION_SETTINGS::contains);
+            case "refresh" -> tables(at + 1);
             case "copy" -> {
                 if (!word(at + 1).equals("(") && words.contains("from")) {
                     table(at + 1, List.of(written));
@@ -107,7 +127,7 @@ final class SqlWrites {
     private int table(int from, List<Set<String>> sets) {
         int at = from;
         // H2's "top n" may stand before the table.
-        if (word(at).equals("top") && !word(at + 1).equals("set")) {
+        if (word(at).equals("top")) {
             at += word(at + 1).equals("(") ? 4 : 2;
         }
         while (FILLERS.contains(word(at))) {
@@ -116,8 +136,12 @@ final class SqlWrites {
         while (word(at + 1).equals(".")) {
             at += 2;
         }
-        for (Set<String> set : sets) {
-            set.add(SqlWords.unquoted(word(at)));
+        // U&"…" spells a name in escapes.
+        anyTable |= word(at + 1).equals("&");
+        // Each word on the way may itself be a table's name.
+        for (int i = from; i <= at; i++) {
+            String name = SqlWords.unquoted(word(i));
+            sets.forEach(set -> set.add(name));
         }
         return word(at + 1).equals("*") ? at + 2 : at + 1;
     }

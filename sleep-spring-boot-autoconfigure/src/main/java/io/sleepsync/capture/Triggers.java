@@ -1,6 +1,7 @@
 package io.sleepsync.capture;
 
 import io.sleepsync.store.Database;
+import io.sleepsync.store.Feed;
 import io.sleepsync.store.Key.Kind;
 import io.sleepsync.store.SetupException;
 import io.sleepsync.store.Sql;
@@ -10,11 +11,12 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.dao.DataAccessException;
@@ -22,12 +24,13 @@ import org.springframework.dao.DataAccessException;
 /** Makes the triggers on the app's tables the ones that are wanted: one for each tracked table, or none. */
 final class Triggers {
 
-    enum Result {
-        UNCHANGED,
-        CHANGED,
-        /** A table is missing or busy. */
-        TRY_AGAIN
-    }
+    /**
+     * What came of a look at the triggers.
+     *
+     * @param covered the feeds of which every table has its trigger
+     * @param tryAgain whether a table was missing or busy
+     */
+    record Result(Set<Feed> covered, boolean changed, boolean tryAgain) {}
 
     /** The DDL of one database. A trigger's name stands for its whole definition. */
     interface Syntax {
@@ -40,16 +43,25 @@ final class Triggers {
         void drop(Sql sql, String name);
     }
 
+    private enum Outcome {
+        DONE,
+        LATER,
+        NEVER
+    }
+
     private static final Log log = LogFactory.getLog(Triggers.class);
     private static final Pattern NAME = Pattern.compile("sleep_keys_(\\d+)_[0-9a-f]{8}");
 
     /** PostgreSQL's and H2's states for a missing right. */
     private static final Set<String> FORBIDDEN = Set.of("42501", "90040", "90096");
 
+    private static final String NO_PLAIN_TABLE = "42809";
+
     private final Database database;
     private final Syntax syntax;
     private final boolean wanted;
     private final Map<String, TrackedTable> tables = new LinkedHashMap<>();
+    private final Set<String> impossible = new HashSet<>();
     private boolean warned;
 
     Triggers(Database database, List<TrackedTable> tracked, boolean wanted) {
@@ -81,45 +93,59 @@ final class Triggers {
         return String.valueOf(kind.code());
     }
 
-    boolean wanted() {
-        return wanted;
-    }
-
     Result reconcile() {
         Map<String, Boolean> installed = database.read(syntax::installed);
-        List<String> obsolete = obsolete(installed.keySet());
-        List<String> missing = tables.keySet().stream()
-                .filter(name -> !installed.getOrDefault(name, false))
-                .toList();
-        String current = "";
+        Set<Feed> covered = tables.values().stream().map(TrackedTable::feed).collect(Collectors.toSet());
+        List<Outcome> outcomes = new ArrayList<>();
+        tables.forEach((name, table) -> {
+            if (!installed.getOrDefault(name, false)) {
+                Outcome outcome = impossible.contains(name)
+                        ? Outcome.NEVER
+                        : attempt(
+                                name,
+                                "created on table " + table.name() + " for "
+                                        + table.feed().name(),
+                                sql -> syntax.create(sql, name, table));
+                outcomes.add(outcome);
+                if (outcome != Outcome.DONE) {
+                    covered.remove(table.feed());
+                }
+            }
+        });
+        // An old trigger stays until the one that replaces it is in place.
+        if (!outcomes.contains(Outcome.LATER)) {
+            for (String name : obsolete(installed.keySet())) {
+                outcomes.add(attempt(name, "removed (" + name + ")", sql -> syntax.drop(sql, name)));
+            }
+        }
+        return new Result(covered, outcomes.contains(Outcome.DONE), outcomes.contains(Outcome.LATER));
+    }
+
+    private Outcome attempt(String name, String what, Consumer<Sql> ddl) {
         try {
-            for (String name : missing) {
-                TrackedTable table = Objects.requireNonNull(tables.get(name));
-                current = "created on table " + table.name() + " for "
-                        + table.feed().name();
-                database.write(sql -> syntax.create(sql, name, table));
-            }
-            for (String name : obsolete) {
-                current = "removed (" + name + ")";
-                database.write(sql -> syntax.drop(sql, name));
-            }
+            database.write(ddl);
+            return Outcome.DONE;
         } catch (DataAccessException e) {
             if (FORBIDDEN.contains(Sql.stateOf(e))) {
                 throw new SetupException(
                         "sleep.capture.triggers is " + wanted + ", but the app's database role lacks the right to have"
-                                + " triggers " + current + ".",
+                                + " triggers " + what + ".",
                         "Start once with a role that owns the table and may create functions in schema "
                                 + database.schema() + " (on H2, an admin), or set sleep.capture.triggers=" + !wanted
                                 + ".",
                         e);
             }
+            if (Sql.stateOf(e).equals(NO_PLAIN_TABLE)) {
+                impossible.add(name);
+                log.info("Triggers cannot be " + what + ", which is a view or a foreign table. It goes without.");
+                return Outcome.NEVER;
+            }
             if (!warned) {
                 warned = true;
-                log.warn("Triggers could not yet be " + current + "; SLEEP goes on without, and will try again.", e);
+                log.warn("Triggers could not yet be " + what + "; SLEEP goes on without, and will try again.", e);
             }
-            return Result.TRY_AGAIN;
+            return Outcome.LATER;
         }
-        return missing.isEmpty() && obsolete.isEmpty() ? Result.UNCHANGED : Result.CHANGED;
     }
 
     /** The triggers of a feed that only another running instance knows are that instance's business. */

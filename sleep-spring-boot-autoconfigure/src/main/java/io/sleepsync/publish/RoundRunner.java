@@ -109,7 +109,8 @@ final class RoundRunner {
         return new Outcome(
                 round.start().state().withHead(numbering.head()),
                 round.start().scansRequested() + (scan ? 1 : 0),
-                drained ? Long.MAX_VALUE : pending.get(pending.size() - 1).id(),
+                // A row that was left may share the last one's id.
+                drained ? Long.MAX_VALUE : pending.get(pending.size() - 1).id() - 1,
                 pending.size(),
                 numbering.changes(),
                 foundByScan);

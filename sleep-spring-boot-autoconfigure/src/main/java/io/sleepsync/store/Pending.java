@@ -22,9 +22,9 @@ public final class Pending {
         }
     }
 
-    /** The last statement of the app's transaction. The caller still commits, which may then have nothing to do. */
-    public void addBeforeCommit(Connection connection, List<PendingRow> rows) {
-        database.dialect().insertPending(database.on(connection), rows, true);
+    /** On the app's connection. If they are {@code last}, the caller commits next, which may have nothing left to do. */
+    public void add(Connection connection, List<PendingRow> rows, boolean last) {
+        database.dialect().insertPending(database.on(connection), rows, last);
     }
 
     public long countKeys(Feed feed) {

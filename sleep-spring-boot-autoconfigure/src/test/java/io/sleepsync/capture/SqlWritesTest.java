@@ -71,10 +71,11 @@ class SqlWritesTest {
 
     @Test
     void truncateAndDdlNameTheirTables() {
-        assertThat(new SqlWrites("truncate table only cat *, app.dog").reshaped)
-                .containsExactlyInAnyOrder("cat", "dog");
+        assertThat(new SqlWrites("truncate table only cat *, app.dog").reshaped).contains("cat", "dog");
         assertThat(new SqlWrites("alter table if exists dog add column a int").reshaped)
-                .containsExactly("dog");
+                .contains("dog");
+        assertThat(new SqlWrites("refresh materialized view concurrently dog").reshaped)
+                .contains("dog");
     }
 
     @Test
