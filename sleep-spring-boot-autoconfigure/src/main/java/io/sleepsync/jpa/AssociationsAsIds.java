@@ -3,19 +3,14 @@ package io.sleepsync.jpa;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import org.hibernate.Hibernate;
-import org.hibernate.collection.spi.PersistentSet;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.metamodel.mapping.DiscriminatedAssociationModelPart;
 import org.hibernate.metamodel.mapping.ModelPart;
@@ -27,11 +22,11 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.SerializationConfig;
-import tools.jackson.databind.SerializationContext;
 import tools.jackson.databind.ValueSerializer;
 import tools.jackson.databind.introspect.BeanPropertyDefinition;
 import tools.jackson.databind.ser.BeanPropertyWriter;
 import tools.jackson.databind.ser.ValueSerializerModifier;
+import tools.jackson.databind.type.CollectionType;
 
 /** Changes how Jackson writes entities and embeddables: associations become ids, and inverse collections are left out. */
 final class AssociationsAsIds extends ValueSerializerModifier {
@@ -79,13 +74,6 @@ final class AssociationsAsIds extends ValueSerializerModifier {
                     || (persistent && holdsEntities(writer.getType()))) {
                 changed.add(
                         new RewritingWriter(writer, (value, json, context) -> context.writeValue(json, ids(value))));
-            } else if (writer.getType().isTypeOrSubTypeOf(Set.class)
-                    && !writer.hasSerializer()
-                    && writer.getTypeSerializer() == null) {
-                changed.add(new RewritingWriter(
-                        writer,
-                        (value, json, context) -> context.findPrimaryPropertySerializer(writer.getType(), writer)
-                                .serialize(inOrder((Set<?>) value, context), json, context)));
             } else {
                 changed.add(writer);
             }
@@ -100,6 +88,18 @@ final class AssociationsAsIds extends ValueSerializerModifier {
         return HibernateProxy.class.isAssignableFrom(description.getBeanClass())
                 ? RewritingWriter.serializer(
                         (proxy, json, context) -> context.writeValue(json, Hibernate.unproxy(proxy)))
+                : serializer;
+    }
+
+    /** A set class of the app's may have a serializer that takes no other. */
+    @Override
+    public ValueSerializer<?> modifyCollectionSerializer(
+            SerializationConfig config,
+            CollectionType type,
+            BeanDescription.Supplier description,
+            ValueSerializer<?> serializer) {
+        return type.isTypeOrSubTypeOf(Set.class) && type.getRawClass().getName().startsWith("java.")
+                ? new SetsInOrder(type, serializer)
                 : serializer;
     }
 
@@ -135,23 +135,5 @@ final class AssociationsAsIds extends ValueSerializerModifier {
         EntityPersister type =
                 value == null ? null : entities.get(proxy == null ? value.getClass() : proxy.getPersistentClass());
         return type == null || value == null ? value : Entities.idOf(type, value);
-    }
-
-    /** A hash set's order differs from run to run, which would look like a change. */
-    private static Set<?> inOrder(Set<?> set, SerializationContext context) {
-        if (set.size() < 2
-                || set instanceof SortedSet
-                || set instanceof LinkedHashSet
-                || set instanceof EnumSet
-                || set instanceof PersistentSet) {
-            return set;
-        }
-        List<Map.Entry<String, Optional<?>>> keyed = new ArrayList<>();
-        set.forEach(element -> keyed.add(
-                Map.entry(String.valueOf((Object) context.valueToTree(element)), Optional.ofNullable(element))));
-        keyed.sort(Map.Entry.comparingByKey(Comparator.naturalOrder()));
-        Set<@Nullable Object> ordered = new LinkedHashSet<>();
-        keyed.forEach(entry -> ordered.add(entry.getValue().orElse(null)));
-        return ordered;
     }
 }

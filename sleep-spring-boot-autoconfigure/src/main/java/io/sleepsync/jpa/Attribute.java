@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.hibernate.engine.FetchTiming;
 import org.hibernate.metamodel.mapping.AttributeMapping;
+import org.hibernate.metamodel.mapping.EmbeddableMappingType;
 import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
 import org.hibernate.metamodel.mapping.EntityAssociationMapping;
 import org.hibernate.metamodel.mapping.EntityMappingType;
@@ -18,14 +19,14 @@ import org.hibernate.persister.collection.CollectionPersister;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An association or collection of an entity.
+ * An attribute of an entity, perhaps inside embeddables.
  *
  * @param owner the entity type, perhaps a subclass, that has it
  * @param steps the embeddables on the way to it, and then the attribute itself
  */
 record Attribute(EntityMappingType owner, List<AttributeMapping> steps) {
 
-    /** All those of the type and its subclasses. */
+    /** All associations and collections of the type and its subclasses. */
     static List<Attribute> of(EntityMappingType type) {
         List<Attribute> found = new ArrayList<>();
         type.forEachAttributeMapping(mapping -> collect(type, List.of(mapping), found));
@@ -143,6 +144,34 @@ record Attribute(EntityMappingType owner, List<AttributeMapping> steps) {
             holder = steps.get(i).getValue(holder);
         }
         return holder;
+    }
+
+    /** Its value among those of its entity's attributes. */
+    @Nullable
+    Object in(@Nullable Object[] state) {
+        Object value = state[steps.get(0).getStateArrayPosition()];
+        for (int i = 1; i < steps.size() && value != null; i++) {
+            value = steps.get(i).getValue(value);
+        }
+        return value;
+    }
+
+    /** What the first step's value becomes if this attribute has another. Embeddables on the way are copied. */
+    @Nullable
+    Object replacedIn(@Nullable Object outermost, @Nullable Object value) {
+        if (steps.size() == 1) {
+            return value;
+        }
+        if (outermost == null) {
+            return null;
+        }
+        EmbeddableMappingType type = ((EmbeddableValuedModelPart) steps.get(0)).getEmbeddableTypeDescriptor();
+        Object[] values = type.getValues(outermost);
+        int position = steps.get(1).getStateArrayPosition();
+        values[position] = new Attribute(owner, steps.subList(1, steps.size())).replacedIn(values[position], value);
+        return type.getRepresentationStrategy()
+                .getInstantiatorForClass(outermost.getClass().getName())
+                .instantiate(() -> values);
     }
 
     static Collection<?> elements(@Nullable Object value) {

@@ -1,10 +1,12 @@
 package io.sleepsync.jpa;
 
+import com.fasterxml.jackson.annotation.JsonProperty.Access;
 import jakarta.persistence.EntityManagerFactory;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.metamodel.mapping.EntityMappingType;
 import tools.jackson.databind.BeanDescription;
@@ -16,6 +18,7 @@ import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.deser.ValueDeserializerModifier;
 import tools.jackson.databind.introspect.BeanPropertyDefinition;
 import tools.jackson.databind.introspect.ClassIntrospector;
+import tools.jackson.databind.introspect.POJOPropertyBuilder;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 
@@ -56,19 +59,43 @@ public final class DocumentBinder {
         return factory;
     }
 
-    /** The Java names of the properties that the mapper writes for this type, and that a document can so carry. */
-    Set<String> carried(Class<?> type) {
+    /** The properties that the mapper writes for this type, and that a document can so carry. */
+    List<BeanPropertyDefinition> written(Class<?> type) {
         var config = mapper.serializationConfig();
         ClassIntrospector introspector = config.classIntrospectorInstance().forOperation(config);
         JavaType javaType = mapper.constructType(type);
         BeanDescription bean =
                 introspector.introspectForSerialization(javaType, introspector.introspectClassAnnotations(javaType));
-        var ignorals = config.getDefaultPropertyIgnorals(type, bean.getClassInfo());
-        Set<String> ignored = ignorals == null ? Set.of() : ignorals.findIgnoredForSerialization();
+        Set<String> ignored = ignoredByName(bean);
         return bean.findProperties().stream()
                 .filter(property -> property.couldSerialize() && !ignored.contains(property.getName()))
-                .map(BeanPropertyDefinition::getInternalName)
-                .collect(Collectors.toSet());
+                .toList();
+    }
+
+    /** The Java names of the properties that an annotation keeps out of this type's JSON. */
+    Set<String> hidden(Class<?> type) {
+        var config = mapper.deserializationConfig();
+        ClassIntrospector introspector = config.classIntrospectorInstance().forOperation(config);
+        JavaType javaType = mapper.constructType(type);
+        BeanDescription bean =
+                introspector.introspectForDeserialization(javaType, introspector.introspectClassAnnotations(javaType));
+        Set<String> ignored = ignoredByName(bean);
+        Set<String> hidden = new HashSet<>(ignored);
+        for (BeanPropertyDefinition property : bean.findProperties()) {
+            if (ignored.contains(property.getName())
+                    || (property instanceof POJOPropertyBuilder merged && merged.findAccess() == Access.WRITE_ONLY)) {
+                hidden.add(property.getInternalName());
+            }
+        }
+        hidden.addAll(bean.getIgnoredPropertyNames());
+        written(type).forEach(property -> hidden.remove(property.getInternalName()));
+        return hidden;
+    }
+
+    private Set<String> ignoredByName(BeanDescription bean) {
+        var ignorals =
+                mapper.serializationConfig().getDefaultPropertyIgnorals(bean.getBeanClass(), bean.getClassInfo());
+        return ignorals == null ? Set.of() : ignorals.findIgnoredForSerialization();
     }
 
     @SuppressWarnings("serial")

@@ -2,10 +2,12 @@ package io.sleepsync.jpa;
 
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.hibernate.collection.spi.AbstractPersistentCollection;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.collection.spi.PersistentList;
+import org.hibernate.collection.spi.PersistentMap;
 import org.hibernate.collection.spi.PersistentSet;
 import org.hibernate.metamodel.mapping.EmbeddableMappingType;
 import org.hibernate.metamodel.mapping.EntityMappingType;
@@ -13,6 +15,7 @@ import org.hibernate.metamodel.mapping.EntityValuedModelPart;
 import org.hibernate.metamodel.mapping.NonAggregatedIdentifierMapping;
 import org.hibernate.proxy.HibernateProxy;
 import org.hibernate.proxy.LazyInitializer;
+import org.jspecify.annotations.Nullable;
 
 /** Gets from an entity to its id and back, without a session and without loading anything. */
 final class Entities {
@@ -61,10 +64,19 @@ final class Entities {
      * A set or list to put in place of a loaded one, in a session that is never flushed. It is of Hibernate's own kind,
      * which a later query that meets the owner again insists on.
      */
-    static PersistentCollection<Object> copyWith(AbstractPersistentCollection<?> loaded, List<Object> elements) {
-        PersistentCollection<Object> copy = loaded instanceof Set
-                ? new PersistentSet<>(loaded.getSession(), new LinkedHashSet<>(elements))
-                : new PersistentList<>(loaded.getSession(), elements);
+    static PersistentCollection<?> copyWith(AbstractPersistentCollection<?> loaded, List<Object> elements) {
+        return standingFor(
+                loaded,
+                loaded instanceof Set
+                        ? new PersistentSet<>(loaded.getSession(), new LinkedHashSet<>(elements))
+                        : new PersistentList<>(loaded.getSession(), elements));
+    }
+
+    static PersistentCollection<?> copyWith(PersistentMap<?, ?> loaded, Map<Object, @Nullable Object> entries) {
+        return standingFor(loaded, new PersistentMap<>(loaded.getSession(), entries));
+    }
+
+    private static PersistentCollection<?> standingFor(PersistentCollection<?> loaded, PersistentCollection<?> copy) {
         copy.setSnapshot(loaded.getKey(), loaded.getRole(), loaded.getStoredSnapshot());
         copy.setOwner(loaded.getOwner());
         return copy;

@@ -42,22 +42,18 @@ public final class EntityCopies {
             if (attribute.getGenerator() instanceof TenantIdGeneration) {
                 throw new IllegalArgumentException("An entity with a @TenantId cannot be a target.");
             }
-            if (attribute instanceof EntityAssociationMapping association
-                    && ReferenceCycles.targetOf(attribute) != null
+        });
+        for (Attribute attribute : Attribute.of(persister)) {
+            if (attribute.mapping() instanceof EntityAssociationMapping association
+                    && !attribute.isInverse()
                     && !association.isReferenceToPrimaryKey()) {
-                throw new IllegalArgumentException("Documents give " + attribute.getAttributeName()
+                throw new IllegalArgumentException("Documents give " + attribute.name()
                         + " as an id, but it joins on another column. Map it by the primary key.");
             }
-        });
+        }
         if (keepNewer && !persister.isVersioned()) {
             throw new IllegalArgumentException("keep-newer compares versions, but the entity has no @Version.");
         }
-        return new EntityCopy(
-                factory,
-                factory.getMetamodel().entity(entity),
-                binder,
-                database,
-                new OwnLogs(database, ownFeeds),
-                keepNewer);
+        return new EntityCopy(persister, binder, new OwnLogs(database, ownFeeds), keepNewer);
     }
 }

@@ -1,18 +1,12 @@
 package io.sleepsync.jpa;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import org.hibernate.Hibernate;
 import org.hibernate.Session;
-import org.hibernate.collection.spi.AbstractPersistentCollection;
-import org.hibernate.collection.spi.PersistentBag;
-import org.hibernate.collection.spi.PersistentSet;
-import org.hibernate.collection.spi.PersistentSortedSet;
 import org.hibernate.graph.GraphSemantic;
 import org.hibernate.graph.RootGraph;
 import org.hibernate.metamodel.mapping.EntityMappingType;
@@ -48,7 +42,7 @@ final class EntityLoader {
             PluralAttributeMapping plural = attribute.plural();
             if (plural != null) {
                 fetchCollection(attribute, owners);
-                owners.forEach(owner -> putInOrder(attribute, plural, owner));
+                owners.forEach(owner -> CollectionOrder.impose(attribute, plural, owner));
             }
             if (child != null) {
                 List<Object> targets = new ArrayList<>();
@@ -100,25 +94,6 @@ final class EntityLoader {
             }
         }
         return joins.toString();
-    }
-
-    /** Sets and bags come in any order, which would make equal rows give different documents. */
-    private static void putInOrder(Attribute attribute, PluralAttributeMapping plural, Object owner) {
-        Object holder = attribute.holder(owner);
-        Object value = attribute.get(owner);
-        boolean unordered = (value instanceof PersistentSet && !(value instanceof PersistentSortedSet))
-                || value instanceof PersistentBag;
-        if (holder == null
-                || value == null
-                || !unordered
-                || plural.getCollectionDescriptor().hasOrdering()
-                || plural.getCollectionDescriptor().hasManyToManyOrdering()
-                || ((Collection<?>) value).size() < 2) {
-            return;
-        }
-        List<Object> sorted = new ArrayList<>((Collection<?>) value);
-        sorted.sort(Comparator.nullsFirst(RowState.order(plural.getElementDescriptor())));
-        attribute.mapping().setValue(holder, Entities.copyWith((AbstractPersistentCollection<?>) value, sorted));
     }
 
     private static List<Object> unproxied(List<Object> entities) {

@@ -15,7 +15,6 @@ import java.util.stream.Collectors;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.hibernate.Session;
-import org.hibernate.query.SelectionQuery;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of one {@code @Syncable} entity, as the publisher and the scan need them. */
@@ -144,14 +143,7 @@ final class EntitySource implements DocumentSource {
 
     @Override
     public List<String> idsAfter(Connection connection, @Nullable String id, int limit) {
-        return sessions.with(connection, session -> {
-            SelectionQuery<Object> query = session.createSelectionQuery(
-                    selectIds() + (id == null ? "" : " where id(e) > :after") + " order by id(e)", Object.class);
-            if (id != null) {
-                query.setParameter("after", root.ids.parse(id));
-            }
-            return format(query.setMaxResults(limit).getResultList());
-        });
+        return sessions.with(connection, session -> IdPages.after(session, root.type, id, limit));
     }
 
     @Override

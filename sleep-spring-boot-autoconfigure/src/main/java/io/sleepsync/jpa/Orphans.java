@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.hibernate.StatelessSession;
 import org.hibernate.metamodel.mapping.EntityMappingType;
 
 /** Finds the documents whose to-one associations name rows that are neither in their table nor among the documents. */
@@ -20,17 +19,16 @@ final class Orphans {
 
     /** Groups them by the associations at fault, and gives each a reason. */
     static Collection<Map<Document, String>> among(
-            Map<Document, Object> entities, EntityMappingType type, StatelessSession session) {
+            Map<Document, Object> entities, EntityMappingType type, CopySession session) {
         Map<Document, Map<String, String>> missing = new LinkedHashMap<>();
-        type.forEachAttributeMapping(attribute -> {
-            EntityMappingType target =
-                    attribute.isPluralAttributeMapping() ? null : ReferenceCycles.targetOf(attribute);
+        Attribute.of(type).forEach(attribute -> {
+            EntityMappingType target = attribute.plural() != null ? null : ReferenceCycles.targetOf(attribute);
             if (target == null) {
                 return;
             }
             Map<Document, Object> wanted = new HashMap<>();
             entities.forEach((document, entity) -> {
-                Object reference = attribute.getValue(entity);
+                Object reference = attribute.appliesTo(entity) ? attribute.get(entity) : null;
                 if (reference != null) {
                     wanted.put(document, Entities.idOf(target, reference));
                 }
@@ -42,8 +40,7 @@ final class Orphans {
             }
             wanted.forEach((document, id) -> {
                 if (!present.contains(ids.format(id))) {
-                    missing.computeIfAbsent(document, key -> new TreeMap<>())
-                            .put(attribute.getAttributeName(), ids.format(id));
+                    missing.computeIfAbsent(document, key -> new TreeMap<>()).put(attribute.name(), ids.format(id));
                 }
             });
         });
@@ -54,10 +51,10 @@ final class Orphans {
     }
 
     private static Set<String> present(
-            EntityMappingType target, IdCodec ids, Collection<Object> wanted, StatelessSession session) {
+            EntityMappingType target, IdCodec ids, Collection<Object> wanted, CopySession session) {
         Set<String> present = new HashSet<>();
         List<Object> distinct = new ArrayList<>(new HashSet<>(wanted));
-        for (Object row : EntityCopy.load(session, target.getMappedJavaType().getJavaTypeClass(), distinct)) {
+        for (Object row : session.load(target, distinct)) {
             if (row != null) {
                 present.add(ids.format(Entities.idOf(target, row)));
             }

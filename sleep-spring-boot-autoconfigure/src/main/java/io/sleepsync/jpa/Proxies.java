@@ -10,9 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.SortedSet;
 import org.hibernate.Hibernate;
 import org.hibernate.collection.spi.AbstractPersistentCollection;
+import org.hibernate.collection.spi.PersistentMap;
 import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.proxy.HibernateProxy;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +73,13 @@ final class Proxies {
                 && all.stream().anyMatch(HibernateProxy.class::isInstance)) {
             List<Object> real = new ArrayList<>();
             all.forEach(element -> real.add(Hibernate.unproxy(element)));
+            return Entities.copyWith(loaded, real);
+        }
+        if (value instanceof PersistentMap<?, ?> loaded
+                && !(value instanceof SortedMap)
+                && loaded.values().stream().anyMatch(HibernateProxy.class::isInstance)) {
+            Map<Object, @Nullable Object> real = new LinkedHashMap<>();
+            loaded.forEach((key, element) -> real.put(key, Hibernate.unproxy(element)));
             return Entities.copyWith(loaded, real);
         }
         return Hibernate.unproxy(value);

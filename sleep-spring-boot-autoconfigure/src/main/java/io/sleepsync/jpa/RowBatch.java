@@ -2,23 +2,20 @@ package io.sleepsync.jpa;
 
 import io.sleepsync.jpa.RowWriter.Row;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.hibernate.Cache;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
-import org.hibernate.event.service.spi.EventListenerGroups;
-import org.hibernate.event.spi.PostDeleteEvent;
-import org.hibernate.event.spi.PostDeleteEventListener;
-import org.hibernate.event.spi.PostInsertEvent;
-import org.hibernate.event.spi.PostInsertEventListener;
-import org.hibernate.event.spi.PostUpdateEvent;
-import org.hibernate.event.spi.PostUpdateEventListener;
 import org.hibernate.metamodel.mapping.EntityMappingType;
-import org.hibernate.metamodel.mapping.PluralAttributeMapping;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,16 +26,25 @@ final class RowBatch {
 
     private final EntityMappingType root;
     private final IdCodec ids;
+    private final CopySession copy;
     private final SharedSessionContractImplementor session;
     private final List<Row> inserted = new ArrayList<>();
     private final List<Row> updated = new ArrayList<>();
     private final List<Row> deleted = new ArrayList<>();
+    /** Those of the inserted rows that take the place of a soft-deleted one. */
+    private final Set<Row> revived = Collections.newSetFromMap(new IdentityHashMap<>());
+
     private @Nullable RowBatch first;
 
-    RowBatch(EntityMappingType root, IdCodec ids, SharedSessionContractImplementor session) {
+    RowBatch(EntityMappingType root, CopySession copy) {
         this.root = root;
-        this.ids = ids;
-        this.session = session;
+        this.ids = IdCodec.of(root);
+        this.copy = copy;
+        this.session = copy.internals;
+    }
+
+    SharedSessionContractImplementor session() {
+        return session;
     }
 
     void put(Row row) {
@@ -52,14 +58,17 @@ final class RowBatch {
     /** Deletes a row ahead of all else, because its id now belongs to another subclass. */
     void makeWay(Row row) {
         if (first == null) {
-            first = new RowBatch(root, ids, session);
+            first = new RowBatch(root, copy);
         }
         first.delete(row);
     }
 
-    void execute() {
+    void execute(boolean reviving) {
         if (first != null) {
-            first.execute();
+            first.execute(false);
+        }
+        if (reviving) {
+            inserted.stream().filter(row -> SoftDeletedRows.reclaim(row, copy)).forEach(revived::add);
         }
         List<Row> unfinished = insertRows();
         unfinished.forEach(row -> row.writer().update(row, session));
@@ -71,7 +80,8 @@ final class RowBatch {
         replaceCollections();
         deleteRows();
         session.getJdbcCoordinator().executeBatch();
-        announce();
+        revived.forEach(row -> SoftDeletedRows.checkBack(row, copy));
+        RowEvents.fire(inserted, updated, deleted, session);
     }
 
     /** After the commit. */
@@ -95,7 +105,11 @@ final class RowBatch {
         for (Row row : inserted) {
             later.remove(ids.format(row.id()));
             Row partial = row.writer().without(row, reference -> refersTo(reference, later));
-            row.writer().insert(partial == null ? row : partial, session);
+            if (revived.contains(row)) {
+                row.writer().update(partial == null ? row : partial, session);
+            } else {
+                row.writer().insert(partial == null ? row : partial, session);
+            }
             if (partial != null) {
                 unfinished.add(row);
             }
@@ -104,25 +118,11 @@ final class RowBatch {
     }
 
     private void replaceCollections() {
-        byCollection(updated).forEach(this::removeElements);
-        deleted.stream().map(Row::writer).distinct().forEach(writer -> {
-            List<Row> rows =
-                    deleted.stream().filter(row -> row.writer() == writer).toList();
-            writer.persister().forEachAttributeMapping(attribute -> {
-                if (attribute instanceof PluralAttributeMapping many
-                        && !many.getCollectionDescriptor().isInverse()) {
-                    removeElements(many, rows);
-                }
-            });
-        });
-        for (List<Row> written : List.of(inserted, updated)) {
-            byCollection(written)
-                    .forEach((many, rows) -> rows.forEach(row -> RowWriter.insertElements(row, many, session)));
-        }
-    }
-
-    private void removeElements(PluralAttributeMapping many, List<Row> rows) {
-        rows.forEach(row -> many.getCollectionDescriptor().remove(row.id(), session));
+        forEachCollection(deleted, writer -> writer.owned, (row, many) -> RowWriter.removeElements(row, many, session));
+        forEachCarried(updated, (row, many) -> RowWriter.removeElements(row, many, session));
+        forEachCarried(revived, (row, many) -> RowWriter.removeElements(row, many, session));
+        forEachCarried(inserted, (row, many) -> RowWriter.insertElements(row, many, session));
+        forEachCarried(updated, (row, many) -> RowWriter.insertElements(row, many, session));
     }
 
     private void deleteRows() {
@@ -136,35 +136,6 @@ final class RowBatch {
         deleted.forEach(row -> row.writer().delete(row, session));
     }
 
-    /** Hibernate's events give the entity's own feed its exact keys. */
-    private void announce() {
-        EventListenerGroups listeners = session.getFactory().getEventListenerGroups();
-        for (Row row : inserted) {
-            listeners.eventListenerGroup_POST_INSERT.fireLazyEventOnEachListener(
-                    () -> new PostInsertEvent(
-                            row.entity(), row.id(), row.state(), row.writer().persister(), session),
-                    PostInsertEventListener::onPostInsert);
-        }
-        for (Row row : updated) {
-            listeners.eventListenerGroup_POST_UPDATE.fireLazyEventOnEachListener(
-                    () -> new PostUpdateEvent(
-                            row.entity(),
-                            row.id(),
-                            row.state(),
-                            row.writer().persister().getValues(row.stored()),
-                            null,
-                            row.writer().persister(),
-                            session),
-                    PostUpdateEventListener::onPostUpdate);
-        }
-        for (Row row : deleted) {
-            listeners.eventListenerGroup_POST_DELETE.fireLazyEventOnEachListener(
-                    () -> new PostDeleteEvent(
-                            row.entity(), row.id(), row.state(), row.writer().persister(), session),
-                    PostDeleteEventListener::onPostDelete);
-        }
-    }
-
     private boolean refersTo(Object reference, Set<String> among) {
         return root.getMappedJavaType().getJavaTypeClass().isInstance(reference)
                 && among.contains(ids.format(Entities.idOf(root, reference)));
@@ -176,16 +147,21 @@ final class RowBatch {
         return texts;
     }
 
-    private static Map<PluralAttributeMapping, List<Row>> byCollection(List<Row> rows) {
-        Map<PluralAttributeMapping, List<Row>> grouped = new LinkedHashMap<>();
-        for (Row row : rows) {
-            for (PluralAttributeMapping many : row.writer().collections()) {
-                // A row made from the table's own entity leaves the collections that it has not dropped.
-                if (!(row.state()[many.getStateArrayPosition()] instanceof PersistentCollection)) {
-                    grouped.computeIfAbsent(many, key -> new ArrayList<>()).add(row);
-                }
+    /** A row made from the table's own entity leaves the collections that it has not dropped. */
+    private static void forEachCarried(Collection<Row> rows, BiConsumer<Row, Attribute> action) {
+        forEachCollection(rows, writer -> writer.carried, (row, many) -> {
+            if (!(many.in(row.state()) instanceof PersistentCollection)) {
+                action.accept(row, many);
             }
-        }
-        return grouped;
+        });
+    }
+
+    /** Goes table by table. */
+    private static void forEachCollection(
+            Collection<Row> rows, Function<RowWriter, List<Attribute>> collections, BiConsumer<Row, Attribute> action) {
+        rows.stream()
+                .collect(Collectors.groupingBy(Row::writer, LinkedHashMap::new, Collectors.toList()))
+                .forEach((writer, own) ->
+                        collections.apply(writer).forEach(many -> own.forEach(row -> action.accept(row, many))));
     }
 }

@@ -2,7 +2,6 @@ package io.sleepsync.jpa;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.hibernate.collection.spi.CollectionSemantics;
 import org.hibernate.collection.spi.PersistentCollection;
@@ -36,19 +35,24 @@ final class RowWriter {
             @Nullable Object[] state,
             @Nullable Object stored) {}
 
+    private record Generated(AttributeMapping attribute, BeforeExecutionGenerator generator, boolean local) {}
+
     private final EntityPersister persister;
     private final InsertCoordinator inserts;
     private final UpdateCoordinator updates;
     private final int versionPosition;
-    private final List<AttributeMapping> carried = new ArrayList<>();
-    private final List<AttributeMapping> local = new ArrayList<>();
-    private final List<AttributeMapping> generated = new ArrayList<>();
-    private final List<AttributeMapping> cyclic = new ArrayList<>();
-    private final List<PluralAttributeMapping> collections = new ArrayList<>();
+    private final LocalAttributes local;
+    private final List<AttributeMapping> compared = new ArrayList<>();
+    private final List<Generated> generated = new ArrayList<>();
+    private final List<Attribute> cyclic = new ArrayList<>();
+    /** The collections that this entity writes, and those of them that documents carry. */
+    final List<Attribute> owned = new ArrayList<>();
 
-    /** Attributes that are not among {@code carriedNames} belong to this app, and keep their values. */
-    RowWriter(EntityPersister persister, Set<String> carriedNames) {
+    final List<Attribute> carried = new ArrayList<>();
+
+    RowWriter(EntityPersister persister, DocumentBinder binder) {
         this.persister = persister;
+        this.local = new LocalAttributes(persister, binder);
         EntityPersister plain = Ungenerated.of(persister);
         // Hibernate's temporal and audited entities have coordinators of their own, which must not be bypassed.
         boolean ordinary = persister.getInsertCoordinator() instanceof InsertCoordinatorStandard;
@@ -62,65 +66,78 @@ final class RowWriter {
                 ? persister.getVersionMapping().getVersionAttribute().getStateArrayPosition()
                 : -1;
         persister.forEachAttributeMapping(attribute -> {
-            boolean isCarried = carriedNames.contains(attribute.getAttributeName());
-            if (attribute instanceof PluralAttributeMapping many) {
-                if (isCarried && !many.getCollectionDescriptor().isInverse()) {
-                    collections.add(many);
-                }
-            } else {
-                (isCarried ? carried : local).add(attribute);
+            boolean isLocal = local.includes(new Attribute(persister, List.of(attribute)));
+            BeforeExecutionGenerator generator = generatorOf(attribute);
+            if (generator != null) {
+                generated.add(new Generated(attribute, generator, isLocal));
             }
-            if (generatorOf(attribute) != null) {
-                generated.add(attribute);
-            }
-            if (isCarried
-                    && attribute.getAttributeMetadata().isNullable()
-                    && ReferenceCycles.includes(attribute, persister)) {
-                cyclic.add(attribute);
+            if (!attribute.isPluralAttributeMapping() && !(isLocal && generator != null)) {
+                compared.add(attribute);
             }
         });
+        Attribute.of(persister).stream()
+                .filter(attribute -> attribute.owner().equals(persister) && !attribute.isInverse())
+                .forEach(this::classify);
+    }
+
+    private void classify(Attribute attribute) {
+        if (attribute.plural() != null) {
+            owned.add(attribute);
+        }
+        if (local.includes(attribute)) {
+            return;
+        }
+        if (attribute.plural() != null) {
+            carried.add(attribute);
+        }
+        if (attribute.mapping().getAttributeMetadata().isNullable() && ReferenceCycles.includes(attribute)) {
+            cyclic.add(attribute);
+        }
     }
 
     EntityPersister persister() {
         return persister;
     }
 
-    List<PluralAttributeMapping> collections() {
-        return collections;
+    boolean hasLocalColumns() {
+        return local.hasColumns();
     }
 
     /** Completes a bound document with what it cannot carry, and what it leaves to a generator. */
     Row prepare(Object id, Object entity, @Nullable Object stored, SharedSessionContractImplementor session) {
+        if (stored != null) {
+            local.restore(entity, stored);
+        }
         Object[] state = persister.getValues(entity);
         EventType event = stored == null ? EventType.INSERT : EventType.UPDATE;
-        if (stored != null) {
-            local.forEach(attribute -> state[attribute.getStateArrayPosition()] = attribute.getValue(stored));
-        }
-        for (AttributeMapping attribute : generated) {
-            int position = attribute.getStateArrayPosition();
-            BeforeExecutionGenerator generator = generatorOf(attribute);
-            if (generator != null && (state[position] == null || local.contains(attribute))) {
-                Object current = stored == null ? null : attribute.getValue(stored);
-                state[position] = generator.getEventTypes().contains(event)
-                        ? generator.generate(session, entity, current, event)
+        for (Generated each : generated) {
+            int position = each.attribute().getStateArrayPosition();
+            if (state[position] == null || each.local()) {
+                Object current = stored == null ? null : each.attribute().getValue(stored);
+                state[position] = each.generator().getEventTypes().contains(event)
+                        ? each.generator().generate(session, entity, current, event)
                         : current;
             }
         }
         return new Row(this, id, entity, state, stored);
     }
 
+    @Nullable
+    Object versionOf(Row row) {
+        return versionPosition < 0 ? null : row.state()[versionPosition];
+    }
+
     /** Whether the document has a lower version than the table. */
     @SuppressWarnings("unchecked")
     boolean isOlder(Row row) {
         return row.stored() != null
-                && versionPosition >= 0
-                && row.state()[versionPosition] instanceof Comparable<?> version
+                && versionOf(row) instanceof Comparable<?> version
                 && ((Comparable<Object>) version).compareTo(persister.getVersion(row.stored())) < 0;
     }
 
     /** Whether the row's own columns differ from the table's. */
     boolean differs(Row row, Object stored, SharedSessionContractImplementor session) {
-        return carried.stream().anyMatch(attribute -> {
+        return compared.stream().anyMatch(attribute -> {
             int position = attribute.getStateArrayPosition();
             return persister.getPropertyTypes()[position].isDirty(
                     attribute.getValue(stored), row.state()[position], session);
@@ -131,18 +148,15 @@ final class RowWriter {
     @Nullable
     Row without(Row row, Predicate<Object> picks) {
         @Nullable Object[] state = null;
-        for (AttributeMapping attribute : cyclic) {
-            Object value = row.state()[attribute.getStateArrayPosition()];
+        for (Attribute attribute : cyclic) {
+            Object value = attribute.in(row.state());
             if (value != null && picks.test(value)) {
                 state = state == null ? row.state().clone() : state;
-                state[attribute.getStateArrayPosition()] = null;
+                int position = attribute.steps().get(0).getStateArrayPosition();
+                state[position] = attribute.replacedIn(state[position], null);
             }
         }
         return state == null ? null : new Row(this, row.id(), row.entity(), state, row.stored());
-    }
-
-    boolean hasCycles() {
-        return !cyclic.isEmpty();
     }
 
     void insert(Row row, SharedSessionContractImplementor session) {
@@ -150,9 +164,7 @@ final class RowWriter {
     }
 
     void update(Row row, SharedSessionContractImplementor session) {
-        Object oldVersion = versionPosition < 0
-                ? null
-                : row.stored() == null ? row.state()[versionPosition] : persister.getVersion(row.stored());
+        Object oldVersion = row.stored() == null ? versionOf(row) : persister.getVersion(row.stored());
         updates.update(row.entity(), row.id(), null, row.state(), oldVersion, null, null, false, session);
     }
 
@@ -161,15 +173,23 @@ final class RowWriter {
     }
 
     @SuppressWarnings("unchecked")
-    static void insertElements(Row row, PluralAttributeMapping many, SharedSessionContractImplementor session) {
-        Object elements = row.state()[many.getStateArrayPosition()];
+    static void insertElements(Row row, Attribute many, SharedSessionContractImplementor session) {
+        Object elements = many.in(row.state());
         if (elements != null) {
-            CollectionPersister table = many.getCollectionDescriptor();
+            CollectionPersister table = tableOf(many);
             PersistentCollection<?> wrapped =
                     ((CollectionSemantics<Object, ?>) table.getCollectionSemantics()).wrap(elements, table, session);
             wrapped.setOwner(row.entity());
             table.recreate(wrapped, row.id(), session);
         }
+    }
+
+    static void removeElements(Row row, Attribute many, SharedSessionContractImplementor session) {
+        tableOf(many).remove(row.id(), session);
+    }
+
+    private static CollectionPersister tableOf(Attribute many) {
+        return ((PluralAttributeMapping) many.mapping()).getCollectionDescriptor();
     }
 
     private @Nullable BeforeExecutionGenerator generatorOf(AttributeMapping attribute) {

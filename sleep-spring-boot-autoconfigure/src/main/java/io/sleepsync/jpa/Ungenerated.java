@@ -9,6 +9,7 @@ import org.springframework.aop.support.AopUtils;
 /**
  * An entity's mapping with its generators taken away. Hibernate's own statements, built from this, write the id, the
  * version and the timestamps that they are given, and can be batched even under IDENTITY. No session method does so.
+ * They also update an {@code @Immutable} entity, which a copy may well be.
  */
 final class Ungenerated {
 
@@ -18,6 +19,7 @@ final class Ungenerated {
         Assigned assigned = new Assigned();
         InvocationHandler handler = (proxy, method, arguments) -> switch (method.getName()) {
             case "getGenerator" -> assigned;
+            case "isMutable" -> true;
             case "getInsertDelegate", "getUpdateDelegate", "getMutationDelegate" -> null;
             case "isIdentifierAssignedByInsert",
                     "isDynamicInsert",

@@ -1,0 +1,88 @@
+package io.sleepsync.jpa;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.hibernate.metamodel.mapping.AttributeMapping;
+import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
+import org.hibernate.persister.entity.EntityPersister;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.introspect.AnnotatedMember;
+import tools.jackson.databind.introspect.BeanPropertyDefinition;
+
+/** The attributes of a replication's target that no document carries. They belong to this app, and keep their values. */
+final class LocalAttributes {
+
+    /** A property that is named after no attribute but may stand for one, as {@code active} for {@code isActive}. */
+    private record Alias(AnnotatedMember getter, AnnotatedMember setter) {}
+
+    private final EntityPersister type;
+    private final List<Attribute> local = new ArrayList<>();
+    private final List<Alias> aliases = new ArrayList<>();
+
+    LocalAttributes(EntityPersister type, DocumentBinder binder) {
+        this.type = type;
+        List<BeanPropertyDefinition> written = binder.written(type.getMappedClass());
+        Set<String> names =
+                written.stream().map(BeanPropertyDefinition::getInternalName).collect(Collectors.toSet());
+        type.forEachAttributeMapping(
+                mapping -> collect(List.of(mapping), !names.contains(mapping.getAttributeName()), binder));
+        for (BeanPropertyDefinition property : written) {
+            String name = property.getInternalName();
+            if (property.hasSetter()
+                    && type.findAttributeMapping(name) == null
+                    && !name.equals(type.getIdentifierPropertyName())) {
+                property.getAccessor().fixAccess(true);
+                property.getSetter().fixAccess(true);
+                aliases.add(new Alias(property.getAccessor(), property.getSetter()));
+            }
+        }
+    }
+
+    /** An embeddable may be written in any way at all, so only what it expressly hides counts there. */
+    private void collect(List<AttributeMapping> steps, boolean isLocal, DocumentBinder binder) {
+        Attribute attribute = new Attribute(type, steps);
+        if (isLocal) {
+            local.add(attribute);
+        } else if (attribute.mapping() instanceof EmbeddableValuedModelPart embedded && !embedded.isVirtual()) {
+            Set<String> hidden = binder.hidden(embedded.getJavaType().getJavaTypeClass());
+            embedded.getEmbeddableTypeDescriptor()
+                    .forEachAttributeMapping(inner -> collect(
+                            Stream.concat(steps.stream(), Stream.of(inner)).toList(),
+                            hidden.contains(inner.getAttributeName()),
+                            binder));
+        }
+    }
+
+    /** Whether the attribute, or an embeddable that holds it, is local. */
+    boolean includes(Attribute attribute) {
+        return local.stream().anyMatch(each -> attribute.steps().contains(each.mapping()));
+    }
+
+    boolean hasColumns() {
+        return columns().findAny().isPresent();
+    }
+
+    /** Gives a bound document the table's own values. */
+    void restore(Object entity, Object stored) {
+        List<@Nullable Object> sent = new ArrayList<>();
+        aliases.forEach(alias -> sent.add(alias.getter().getValue(entity)));
+        columns().forEach(attribute -> {
+            AttributeMapping outermost = attribute.steps().get(0);
+            outermost.setValue(entity, attribute.replacedIn(outermost.getValue(entity), attribute.get(stored)));
+        });
+        for (int i = 0; i < aliases.size(); i++) {
+            Alias alias = aliases.get(i);
+            if (!Objects.deepEquals(alias.getter().getValue(entity), sent.get(i))) {
+                alias.setter().setValue(entity, sent.get(i));
+            }
+        }
+    }
+
+    private Stream<Attribute> columns() {
+        return local.stream().filter(attribute -> attribute.plural() == null && !attribute.isInverse());
+    }
+}
