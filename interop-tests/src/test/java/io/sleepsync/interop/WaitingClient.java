@@ -15,11 +15,13 @@ final class WaitingClient implements AutoCloseable {
     private final StringBuilder received = new StringBuilder();
 
     WaitingClient(int port, String mode, long since) throws IOException {
+        this(port, "/dogs/_changes?feed=%s&since=%d&include_docs=true&heartbeat=3000".formatted(mode, since));
+    }
+
+    WaitingClient(int port, String path) throws IOException {
         socket = new Socket(InetAddress.getLoopbackAddress(), port);
         socket.setSoTimeout(60_000);
-        String request =
-                "GET /dogs/_changes?feed=%s&since=%d&include_docs=true&heartbeat=3000 HTTP/1.1\r\nHost: localhost\r\n\r\n";
-        socket.getOutputStream().write(request.formatted(mode, since).getBytes(UTF_8));
+        socket.getOutputStream().write(("GET " + path + " HTTP/1.1\r\nHost: localhost\r\n\r\n").getBytes(UTF_8));
     }
 
     /** The app has taken the request, and holds it open. */

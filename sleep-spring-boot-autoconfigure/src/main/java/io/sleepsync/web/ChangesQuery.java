@@ -47,6 +47,11 @@ record ChangesQuery(Mode mode, Selection selection, long since, long limit, long
         return 1 + ids.stream().mapToLong(id -> 100 + id.length()).sum() / 20_000;
     }
 
+    /** Whether parts of the answer must reach the client before its end. */
+    boolean trickles() {
+        return mode.streams() || (mode == Mode.LONGPOLL && heartbeatMillis != NONE);
+    }
+
     static ChangesQuery parse(FeedRequest request) {
         Parameters given = new Parameters(request.http());
         Mode mode = Mode.valueOf(given.choice("feed", "normal", "longpoll", "continuous", "eventsource")

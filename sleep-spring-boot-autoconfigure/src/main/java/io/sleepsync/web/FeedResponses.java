@@ -88,6 +88,10 @@ public final class FeedResponses {
                 // Has nginx pass each row on at once.
                 response.setHeader("X-Accel-Buffering", "no");
             }
+            if (query.trickles()) {
+                // Jetty's compression would hold rows and heartbeats back, and any compressor takes memory per client.
+                response.setHeader(HttpHeaders.CONTENT_ENCODING, "identity");
+            }
             if (cacheable && isUnchanged(response, known, tag(state, span, query))) {
                 response.setStatus(HttpServletResponse.SC_NOT_MODIFIED);
                 exchange.end();

@@ -29,7 +29,7 @@ final class Parameters {
                 : JsonMapper.shared().createObjectNode();
         try {
             this.query = request.getParameterMap();
-        } catch (IllegalStateException e) {
+        } catch (IllegalStateException | IllegalArgumentException e) {
             throw HttpError.badRequest("The query string is not correctly percent-encoded UTF-8.");
         }
     }

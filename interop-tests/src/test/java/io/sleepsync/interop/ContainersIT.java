@@ -14,6 +14,7 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.servlet.Filter;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -21,8 +22,12 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.BeanUtils;
 import org.springframework.boot.jetty.servlet.JettyServletWebServerFactory;
@@ -30,56 +35,101 @@ import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.boot.web.server.servlet.ServletWebServerFactory;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 
-/** An answer that cannot be finished must not end as HTTP's successful ones do. */
-class BrokenTransferIT {
+/** What Tomcat and Jetty do differently. */
+@ParameterizedClass
+@ValueSource(classes = {TomcatServletWebServerFactory.class, JettyServletWebServerFactory.class})
+@Timeout(120)
+class ContainersIT {
 
     private static final int BOOKS = 300;
     private static final String WITHOUT_ASYNC = "/books/_sync/db/_changes";
 
-    @ParameterizedTest
-    @ValueSource(classes = {TomcatServletWebServerFactory.class, JettyServletWebServerFactory.class})
-    @Timeout(120)
-    void aFailureOrShutdownCutsTheConnection(Class<ServletWebServerFactory> container) throws Exception {
-        try (TestApp app = start(container)) {
-            for (String path : List.of(
-                    "/books/_changes?include_docs=true",
-                    "/books/_changes?style=newline",
-                    "/books/_changes?feed=eventsource&include_docs=true",
-                    "/books/_sync/db/_all_docs?include_docs=true",
-                    WITHOUT_ASYNC + "?include_docs=true")) {
-                InputStream answer = begin(app, path);
-                app.database().outside().execute("alter table sleep_change rename to away");
+    private static TestApp app;
+
+    @Parameter
+    Class<ServletWebServerFactory> container;
+
+    @AfterParameterizedClassInvocation
+    static void stop() {
+        app.close();
+    }
+
+    @Test
+    void aDatabaseFailureCutsTheConnection() throws Exception {
+        for (String path : List.of(
+                "/books/_changes?include_docs=true",
+                "/books/_changes?feed=eventsource&include_docs=true",
+                "/books/_sync/db/_all_docs?include_docs=true",
+                WITHOUT_ASYNC + "?style=newline")) {
+            InputStream answer = begin(path);
+            app.database().outside().execute("alter table sleep_change rename to away");
+            try {
                 assertBreaks(answer);
                 assertThat(app.get(path).statusCode()).as(path).isEqualTo(503);
+            } finally {
                 app.database().outside().execute("alter table away rename to sleep_change");
             }
+        }
+    }
 
-            InputStream answer = begin(app, "/books/_changes?style=newline");
-            app.bean(Exchanges.class).stop();
-            assertBreaks(answer);
+    @Test
+    void shutdownCutsTheConnection() throws Exception {
+        InputStream answer = begin("/books/_changes?style=newline");
+        app.bean(Exchanges.class).stop();
+        app.bean(Exchanges.class).start();
+        assertBreaks(answer);
+    }
+
+    @Test
+    void compressionHoldsNoLiveAnswerBack() throws Exception {
+        for (String mode : List.of("longpoll", "continuous")) {
+            assertThat(firstByte("/books/_changes?since=now&heartbeat=10&feed=" + mode))
+                    .isEqualTo('\n');
+        }
+        assertThat(firstByte("/books/_changes")).as("gzip's mark").isEqualTo(0x1f);
+    }
+
+    @Test
+    void refusesAQueryThatDoesNotDecode() throws IOException {
+        try (WaitingClient client = new WaitingClient(app.port(), "/books/_changes?since=%zz")) {
+            assertThat(client.status()).isEqualTo(400);
         }
     }
 
     /** The books are far more than the sockets' buffers hold, so an answer waits for its reader. */
-    private static TestApp start(Class<ServletWebServerFactory> container) {
+    @BeforeParameterizedClassInvocation
+    static void start(Class<ServletWebServerFactory> container) {
         Filter pass = (request, response, chain) -> chain.doFilter(request, response);
         FilterRegistrationBean<Filter> withoutAsync = new FilterRegistrationBean<>(pass);
         withoutAsync.setAsyncSupported(false);
         withoutAsync.addUrlPatterns(WITHOUT_ASYNC);
-        TestApp app = TestApp.on(Db.POSTGRES)
+        app = TestApp.on(Db.POSTGRES)
                 .with(Book.class)
+                .properties("server.compression.enabled=true")
                 .bean(ServletWebServerFactory.class, BeanUtils.instantiateClass(container))
                 .bean(FilterRegistrationBean.class, withoutAsync)
                 .start();
         app.tx(entities -> LongStream.range(0, BOOKS).forEach(id -> entities.persist(new Book(id))));
         await().atMost(Duration.ofSeconds(60))
                 .until(() -> app.json("/books/_changes").get("results").size() == BOOKS);
-        return app;
     }
 
-    private static InputStream begin(TestApp app, String path) throws Exception {
+    private static int firstByte(String path) throws Exception {
+        try (InputStream answer = begin(path, "gzip")) {
+            return answer.read();
+        }
+    }
+
+    private static InputStream begin(String path) throws Exception {
+        return begin(path, "identity");
+    }
+
+    private static InputStream begin(String path, String encoding) throws Exception {
         HttpResponse<InputStream> response = TestApp.HTTP.send(
-                HttpRequest.newBuilder(URI.create(app.url(path))).build(), HttpResponse.BodyHandlers.ofInputStream());
+                HttpRequest.newBuilder(URI.create(app.url(path)))
+                        .header("Accept-Encoding", encoding)
+                        .build(),
+                HttpResponse.BodyHandlers.ofInputStream());
         assertThat(response.statusCode()).isEqualTo(200);
         return response.body();
     }
