@@ -17,7 +17,20 @@ import tools.jackson.databind.introspect.BeanPropertyDefinition;
 final class LocalAttributes {
 
     /** A property that is named after no attribute but may stand for one, as {@code active} for {@code isActive}. */
-    private record Alias(AnnotatedMember getter, AnnotatedMember setter) {}
+    private record Alias(AnnotatedMember getter, AnnotatedMember setter) {
+
+        /** Null if the getter fails: it then computes its value from something that a bound document lacks. */
+        @Nullable
+        Value read(Object entity) {
+            try {
+                return new Value(getter.getValue(entity));
+            } catch (IllegalArgumentException e) {
+                return null;
+            }
+        }
+    }
+
+    private record Value(@Nullable Object content) {}
 
     private final EntityPersister type;
     private final List<Attribute> local = new ArrayList<>();
@@ -68,16 +81,17 @@ final class LocalAttributes {
 
     /** Gives a bound document the table's own values. */
     void restore(Object entity, Object stored) {
-        List<@Nullable Object> sent = new ArrayList<>();
-        aliases.forEach(alias -> sent.add(alias.getter().getValue(entity)));
+        List<@Nullable Value> sent = new ArrayList<>();
+        aliases.forEach(alias -> sent.add(alias.read(entity)));
         columns().forEach(attribute -> {
             AttributeMapping outermost = attribute.steps().get(0);
             outermost.setValue(entity, attribute.replacedIn(outermost.getValue(entity), attribute.get(stored)));
         });
         for (int i = 0; i < aliases.size(); i++) {
-            Alias alias = aliases.get(i);
-            if (!Objects.deepEquals(alias.getter().getValue(entity), sent.get(i))) {
-                alias.setter().setValue(entity, sent.get(i));
+            Value wanted = sent.get(i);
+            Value now = aliases.get(i).read(entity);
+            if (wanted != null && now != null && !Objects.deepEquals(now.content(), wanted.content())) {
+                aliases.get(i).setter().setValue(entity, wanted.content());
             }
         }
     }

@@ -69,6 +69,13 @@ class AwkwardTargetsTest {
             return isActive;
         }
 
+        /** Fails for an entity that was bound from a document. */
+        public int getNoteLength() {
+            return note.length();
+        }
+
+        public void setNoteLength(int ignored) {}
+
         public void setActive(boolean active) {
             isActive = active;
         }
