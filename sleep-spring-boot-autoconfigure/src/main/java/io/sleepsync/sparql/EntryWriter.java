@@ -44,6 +44,9 @@ final class EntryWriter {
             if (!graph.isURI()) {
                 throw Refusal.indescribable("The update writes to a graph whose name is a blank node. Use an IRI.");
             }
+            if (Quad.isUnionGraph(graph)) {
+                throw Refusal.indescribable("The update writes to Jena's union graph. Name the graphs themselves.");
+            }
             json.writeStartObject().writeStringProperty("graph", Quad.isDefaultGraph(graph) ? "" : graph.getURI());
             triples("inserts", differences.inserts());
             triples("deletes", differences.deletes());

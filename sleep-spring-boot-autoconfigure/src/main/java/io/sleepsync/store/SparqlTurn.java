@@ -1,7 +1,15 @@
 package io.sleepsync.store;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 
 /**
  * This instance's access to the lease under which SPARQL updates take turns, and to the record of the update under
@@ -84,18 +92,19 @@ public final class SparqlTurn {
     public Optional<Update> recorded() {
         return database.read(sql -> sql.first(
                 "select witness, effective, entry from sleep_sparql_turn" + OURS + " and witness is not null",
-                row -> new Update(row.getString(1), row.getBoolean(2), row.getBytes(3)),
+                row -> new Update(row.getString(1), row.getBoolean(2), unpack(row.getBytes(3))),
                 feed.id(),
                 instance));
     }
 
     /** Returns false if the turn was lost. */
     public boolean record(Update update) {
+        byte[] packed = pack(update.entry());
         return database.transaction(sql -> sql.update(
                         "update sleep_sparql_turn set witness = ?, effective = ?, entry = ?, " + EXTEND + OURS,
                         update.witness(),
                         update.effective(),
-                        update.entry(),
+                        packed,
                         feed.id(),
                         instance))
                 == 1;
@@ -104,5 +113,24 @@ public final class SparqlTurn {
     /** Removes the record in the caller's transaction. Returns false if the turn was lost. */
     public boolean erase(Sql sql) {
         return sql.update("update sleep_sparql_turn set witness = null, entry = null" + OURS, feed.id(), instance) == 1;
+    }
+
+    /** H2 copies the whole row, several times over, whenever the lease is extended. */
+    private static byte[] pack(byte[] entry) {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(packed)) {
+            out.write(entry);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return packed.toByteArray();
+    }
+
+    private static byte[] unpack(byte[] packed) {
+        try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(packed))) {
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -108,6 +108,7 @@ class DifferencesTest {
             INSERT { :a :p ?o } WHERE { BIND (IRI('http://e/x/../y') AS ?o) }                          | 422 | not a legal term
             INSERT { ?s :r ?m } WHERE { ?s :q 2 . ?m <http://jena.apache.org/ARQ/property#assign> ?s } | 422 | other solutions
             CLEAR DEFAULT; INSERT { :a :p ?o } WHERE { BIND (<http://jena.apache.org/ARQ/jsFunction#f>() AS ?o) } | 400 | cannot be evaluated
+            CLEAR GRAPH <urn:x-arq:UnionGraph>                                                         | 422 | union graph
             COPY :absent TO :g                                                                         | 400 | SILENT
             """)
     void refusesWhatItCannotDescribe(String update, int status, String reason) {
