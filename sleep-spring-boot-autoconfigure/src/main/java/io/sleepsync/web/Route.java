@@ -46,6 +46,7 @@ final class Route {
             handler.handleRequest(request, response);
         } catch (RuntimeException e) {
             if (response.isCommitted()) {
+                BrokenTransfers.mark(request);
                 throw e;
             }
             JsonHttp.send(response, HttpError.of(e));

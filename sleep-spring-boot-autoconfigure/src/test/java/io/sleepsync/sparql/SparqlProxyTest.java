@@ -26,10 +26,20 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
 import tools.jackson.databind.JsonNode;
 
 /** The protocol at /sparql, in an app that is set up as the delta service would be. */
 class SparqlProxyTest {
+
+    @RestControllerAdvice
+    static class CatchAll {
+        @ExceptionHandler
+        String any(Exception failure) {
+            return "Sorry";
+        }
+    }
 
     private static Fuseki fuseki;
     private static Callback effective;
@@ -50,6 +60,7 @@ class SparqlProxyTest {
         Path subscribers =
                 Files.writeString(folder.resolve("subscribers.json"), "{\"effectives\":[\"" + effective.url() + "\"]}");
         app = TestApp.on(Db.H2)
+                .with(CatchAll.class)
                 .properties("CONFIGFILE=" + config, "SUBSCRIBERSFILE=" + subscribers)
                 .properties("sleep.subscriptions.allowed-callbacks=" + potential.url())
                 .properties("sleep.sparql.max-request-size=100KB")
