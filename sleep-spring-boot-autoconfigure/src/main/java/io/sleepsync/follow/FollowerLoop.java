@@ -97,21 +97,18 @@ final class FollowerLoop<T> implements Runnable {
         }
     }
 
-    /**
-     * Only a feed that still ends at the checkpoint has listed everything. An empty read that gets further does not show
-     * that: its rows may have moved past its end while it ran.
-     */
     private void resync() throws Exception {
         Batch<T> batch = batches.now();
-        if (isNews(batch) || batch.pending() > 0) {
+        boolean complete = batch.pending() == 0 && !batch.behind();
+        if (isNews(batch) || !complete) {
             deliver(batch);
-        } else if (batch.behind()) {
-            deliver(batch);
-            halt.sleep(RESYNC_POLL);
-        } else {
+        }
+        if (complete) {
             progress.finishResync(follower.target()::finishResync);
             failures = 0;
             log.info("Follower " + follower.name() + " has resynced");
+        } else if (batch.pending() == 0) {
+            halt.sleep(RESYNC_POLL);
         }
     }
 

@@ -17,9 +17,12 @@ import io.sleepsync.wire.Revisions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the changelog of one of this app's feeds. */
@@ -92,6 +95,16 @@ public final class LocalSource<T> implements Source<T> {
             backlog = fresh;
         }
         return new Batch<>(items, Cursor.at(pending > 0 ? last : state.head()), pending, fresh.behind());
+    }
+
+    @Override
+    public Set<String> movedPast(Cursor cursor, List<String> ids, Halt halt) {
+        // PostgreSQL refuses a NUL in text, even to compare with.
+        List<String> storable = ids.stream().filter(id -> id.indexOf('\0') < 0).toList();
+        return changelog.find(place.feed(), Objects.requireNonNull(place.partition()), storable, false).stream()
+                .filter(row -> row.seq() > cursor.number())
+                .map(ChangeRow::id)
+                .collect(Collectors.toSet());
     }
 
     @Override

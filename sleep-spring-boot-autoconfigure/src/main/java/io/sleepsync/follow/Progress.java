@@ -6,6 +6,8 @@ import io.sleepsync.store.FollowerRow;
 import io.sleepsync.store.FollowerRow.Mode;
 import io.sleepsync.store.FollowerTable;
 import io.sleepsync.store.Sql;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -117,6 +119,11 @@ final class Progress {
         @Override
         public boolean resyncing() {
             return inResync;
+        }
+
+        @Override
+        public Set<String> stillToCome(List<String> ids) throws InterruptedException {
+            return ids.isEmpty() ? Set.of() : source.movedPast(end, ids, halt);
         }
 
         @Override

@@ -3,11 +3,13 @@ package io.sleepsync.follow;
 import io.sleepsync.store.Cursor;
 import io.sleepsync.store.Daemons;
 import io.sleepsync.wire.FeedPage;
+import io.sleepsync.wire.LaterChanges;
 import io.sleepsync.wire.RemoteFailure;
 import io.sleepsync.wire.RemoteFeed;
 import io.sleepsync.wire.RemoteRow;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -52,6 +54,14 @@ public final class RemoteSource implements Source<Document> {
             ahead = new Ahead(batch.end(), limit, fetcher.submit(() -> fetch(batch.end(), limit, Duration.ZERO)));
         }
         return batch;
+    }
+
+    /** CouchDB, which has no log id, reads each answer from a snapshot, so no row moves out of one. */
+    @Override
+    public Set<String> movedPast(Cursor cursor, List<String> ids, Halt halt) throws InterruptedException {
+        return cursor.logId().isEmpty()
+                ? Set.of()
+                : halt.interruptibly(() -> new LaterChanges(feed, cursor.seq(), cursor.logId()).among(ids));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.sleepsync.follow;
 
 import io.sleepsync.store.Database;
+import io.sleepsync.store.IdKeys;
 import io.sleepsync.store.ListedIds;
 import io.sleepsync.store.SetAside;
 import io.sleepsync.store.Sql;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -86,7 +88,10 @@ public final class Replica implements Target<Document> {
     public void finishResync(Delivery delivery) throws InterruptedException {
         List<String> ids = prune ? copy.ids(null, STEP, delivery.halt()) : List.of();
         while (!ids.isEmpty()) {
-            List<Document> gone = listed.unlisted(ids).stream()
+            List<String> unlisted = listed.unlisted(ids);
+            Set<String> moved = delivery.stillToCome(unlisted);
+            List<Document> gone = unlisted.stream()
+                    .filter(id -> !moved.contains(id))
                     .map(id -> new Document("0", id, true, null, null))
                     .toList();
             apply(gone, Map.of(), delivery, delivery::guard);
@@ -125,8 +130,8 @@ public final class Replica implements Target<Document> {
                 copy.loosen(List.copyOf(reasons.keySet()), delivery::guard);
             } else if (!entries.isEmpty()) {
                 log.warn(name + " has set " + entries.size() + " document(s) aside, to try again. The first is "
-                        + Reasons.line(
-                                entries.get(0).id() + ": " + entries.get(0).reason()));
+                        + Reasons.line(IdKeys.of(entries.get(0).id()) + ": "
+                                + entries.get(0).reason()));
             }
         }
         nextRetry = setAside.nextRetry();

@@ -4,7 +4,9 @@ import io.sleepsync.CursorGoneException;
 import io.sleepsync.store.Cursor;
 import io.sleepsync.store.Sql;
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /** What a follower reads. Only {@link #seek} and {@link #lag} are called from other threads than the follower's. */
 public interface Source<T> {
@@ -17,6 +19,14 @@ public interface Source<T> {
      * @throws CursorGoneException if reading on would miss something
      */
     Batch<T> read(Cursor after, int limit, Duration wait, Halt halt) throws InterruptedException;
+
+    /**
+     * Those of these ids that a read up to the cursor may have missed, because their rows had moved past its end. Only
+     * ids whose rows a later read will give may be named.
+     */
+    default Set<String> movedPast(Cursor cursor, List<String> ids, Halt halt) throws InterruptedException {
+        return Set.of();
+    }
 
     /** Runs in the transaction that stores a checkpoint. */
     default void passed(Sql sql, Cursor checkpoint) {}

@@ -23,6 +23,9 @@ public interface Target<T> {
     /** The cursor is gone, so everything will be sent again. */
     default void beginResync(Delivery delivery) {}
 
-    /** Everything has been sent again. This is repeated until the checkpoint after it is stored. */
+    /**
+     * Everything has been sent again, but for what is {@linkplain Delivery#stillToCome still to come}. This is repeated
+     * until the checkpoint after it is stored.
+     */
     default void finishResync(Delivery delivery) throws Exception {}
 }

@@ -4,6 +4,7 @@ import io.sleepsync.follow.Copy.Refused;
 import io.sleepsync.follow.Document;
 import java.util.ArrayList;
 import java.util.List;
+import org.hibernate.dialect.PostgreSQLDialect;
 import org.hibernate.persister.entity.EntityPersister;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,9 @@ final class IncomingRows {
 
     /** Two spellings of one id would fight over its row, and a resync would not know the row again. */
     private Object parseId(String text) {
+        if (text.indexOf('\0') >= 0 && type.getFactory().getJdbcServices().getDialect() instanceof PostgreSQLDialect) {
+            throw new IllegalArgumentException("its id has a NUL, which PostgreSQL does not store");
+        }
         Object id = ids.parse(text);
         if (!ids.format(id).equals(text)) {
             throw new IllegalArgumentException("its id would be stored as " + ids.format(id));

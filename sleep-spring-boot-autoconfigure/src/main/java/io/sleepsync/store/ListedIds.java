@@ -22,7 +22,7 @@ public final class ListedIds {
         sql.batch(
                 "insert into sleep_listed (follower, doc_id) values (?, ?)",
                 unlisted(sql, ids).stream()
-                        .<@Nullable Object[]>map(id -> new Object[] {follower, id})
+                        .<@Nullable Object[]>map(id -> new Object[] {follower, IdKeys.of(id)})
                         .toList());
     }
 
@@ -36,8 +36,8 @@ public final class ListedIds {
     }
 
     private List<String> unlisted(Sql sql, List<String> ids) {
-        Set<String> listed = new HashSet<>(
-                sql.list("select doc_id" + AMONG, row -> row.getString(1), follower, ids.toArray(String[]::new)));
-        return ids.stream().filter(id -> !listed.contains(id)).toList();
+        Set<String> listed =
+                new HashSet<>(sql.list("select doc_id" + AMONG, row -> row.getString(1), follower, IdKeys.of(ids)));
+        return ids.stream().filter(id -> !listed.contains(IdKeys.of(id))).toList();
     }
 }

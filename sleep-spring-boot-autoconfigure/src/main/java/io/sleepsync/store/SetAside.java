@@ -52,15 +52,15 @@ public final class SetAside {
 
     /** Some of the entries that are due by then, longest due first, and no more than a few megabytes. */
     public List<Entry> due(long by, int limit) {
-        String columns = "doc_id, seq, deleted, body, origin, reason, attempts, retry_at";
-        String size = "coalesce(octet_length(body), 0)";
+        String columns = "whole_id, seq, deleted, body, origin, reason, attempts, retry_at";
+        String size = "(octet_length(whole_id) + coalesce(octet_length(body), 0))";
         return database.read(sql -> sql.list(
                 "select " + columns + " from (select " + columns + ", sum(" + size + ") over (order by retry_at"
                         + " rows unbounded preceding) - " + size + " as earlier from (select " + columns
                         + " from sleep_set_aside where follower = ? and retry_at <= ? order by follower, retry_at"
                         + " limit ?) a) b where earlier < " + CHUNK_BYTES,
                 row -> new Entry(
-                        row.getString(1),
+                        IdKeys.id(row.getBytes(1)),
                         row.getString(2),
                         row.getBoolean(3),
                         row.getBytes(4),
@@ -76,18 +76,16 @@ public final class SetAside {
     /** Forgets what is kept for these ids, and keeps the entries. */
     public void replace(Sql sql, Collection<String> ids, List<Entry> entries) {
         if (!ids.isEmpty()) {
-            sql.update(
-                    "delete from sleep_set_aside where follower = ? and doc_id = any(?)",
-                    follower,
-                    ids.toArray(String[]::new));
+            sql.update("delete from sleep_set_aside where follower = ? and doc_id = any(?)", follower, IdKeys.of(ids));
         }
         sql.batch(
-                "insert into sleep_set_aside (follower, doc_id, seq, deleted, body, origin, reason, attempts, retry_at)"
-                        + " values (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "insert into sleep_set_aside (follower, doc_id, whole_id, seq, deleted, body, origin, reason, attempts,"
+                        + " retry_at) values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 entries.stream()
                         .<@Nullable Object[]>map(e -> new @Nullable Object[] {
                             follower,
-                            e.id(),
+                            IdKeys.of(e.id()),
+                            IdKeys.bytes(e.id()),
                             e.seq(),
                             e.deleted(),
                             e.body(),

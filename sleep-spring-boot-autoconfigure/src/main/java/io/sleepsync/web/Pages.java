@@ -77,7 +77,9 @@ final class Pages {
         if (selection.history()) {
             return journal.count(span, Journal.View.OPERATIONS);
         }
-        return ids == null ? changelog.count(span) : find(span, ids, false).count();
+        // Rows that have just moved past the head count too: a replica prunes the ids for which nothing is pending.
+        Span left = selection.descending() ? span : span.through(Long.MAX_VALUE);
+        return ids == null ? changelog.count(span) : find(left, ids, false).count();
     }
 
     /** Tells which partitions may have a row in a span that covers all of them. */

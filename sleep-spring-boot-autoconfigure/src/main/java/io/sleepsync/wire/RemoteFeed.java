@@ -68,25 +68,16 @@ public final class RemoteFeed {
         while (true) {
             long start = System.nanoTime();
             int asked = Math.min(limit, fitting);
-            String query = "/_changes?since=" + URLEncoder.encode(since, UTF_8) + "&limit=" + asked
+            String query = "&limit=" + asked
                     + (documents ? "&include_docs=true" : "")
                     + (origins ? "&origins=true" : "")
                     + (wait.isZero() ? "" : "&feed=longpoll&timeout=" + (wait.toMillis() + 1));
-            Reply reply = remote.send("GET", query, Map.of(), null, timeout.plus(wait), MAX_BYTES);
-            // From the start there is no cursor to lose, and reading everything again would not help.
-            boolean resumes = !since.matches("0|now");
-            if (reply.status() == 410 && resumes) {
-                throw new CursorGoneException(remote + " answered 410: " + reply.quote());
-            }
-            if (reply.orFail().truncated()) {
+            Reply reply = changes(since, query, wait);
+            if (reply.truncated()) {
                 fitting = fewerThan(asked);
                 continue;
             }
-            FeedPage page = FeedPage.of(remote, reply);
-            if (resumes && !logId.isEmpty() && !page.logId().isEmpty() && !logId.equals(page.logId())) {
-                throw new CursorGoneException(remote + " has been reset or replaced since it gave since=" + since
-                        + ". Read again from since=0 and remove what is not listed.");
-            }
+            FeedPage page = pageOf(reply, since, logId);
             if (page.rows().size() == fitting && reply.body().length < MAX_BYTES / SHRINK) {
                 fitting = 2 * asked;
             }
@@ -126,6 +117,35 @@ public final class RemoteFeed {
     @Override
     public String toString() {
         return remote.toString();
+    }
+
+    /** How many of the ids, a URL-encoded JSON array, have a row after the cursor. */
+    long count(String since, String logId, String ids) throws InterruptedException {
+        Reply reply = changes(since, "&limit=0&filter=_doc_ids&doc_ids=" + ids, Duration.ZERO);
+        return pageOf(reply, since, logId).pending();
+    }
+
+    private Reply changes(String since, String query, Duration wait) throws InterruptedException {
+        String below = "/_changes?since=" + URLEncoder.encode(since, UTF_8) + query;
+        Reply reply = remote.send("GET", below, Map.of(), null, timeout.plus(wait), MAX_BYTES);
+        if (reply.status() == 410 && resumes(since)) {
+            throw new CursorGoneException(remote + " answered 410: " + reply.quote());
+        }
+        return reply.orFail();
+    }
+
+    private FeedPage pageOf(Reply reply, String since, String logId) {
+        FeedPage page = FeedPage.of(remote, reply);
+        if (resumes(since) && !logId.isEmpty() && !page.logId().isEmpty() && !logId.equals(page.logId())) {
+            throw new CursorGoneException(remote + " has been reset or replaced since it gave since=" + since
+                    + ". Read again from since=0 and remove what is not listed.");
+        }
+        return page;
+    }
+
+    /** From the start there is no cursor to lose, and reading everything again would not help. */
+    private static boolean resumes(String since) {
+        return !since.matches("0|now");
     }
 
     private List<RemoteRow> revisions(List<RemoteRow> asked, Reply reply) {

@@ -8,12 +8,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sleepsync.Change;
 import io.sleepsync.SleepClient;
 import io.sleepsync.follow.Kennel.Dog;
+import io.sleepsync.jpa.DocumentBinder;
+import io.sleepsync.jpa.EntityCopies;
+import io.sleepsync.store.Cursor;
+import io.sleepsync.store.Database;
 import io.sleepsync.store.SetAside.Refusal;
 import io.sleepsync.testing.CouchDb;
 import io.sleepsync.testing.Db;
 import io.sleepsync.testing.OnBothDatabases;
 import io.sleepsync.testing.TestApp;
+import io.sleepsync.wire.RemoteFeed;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -128,6 +136,46 @@ class CouchReplicationIT {
             assertThat(client.read(cursor).changes()).singleElement().matches(Change::deleted);
             eventually(() -> assertThat(dogs(app)).isEqualTo(49));
             steadily(() -> assertThat(documents(copy)).hasSize(50));
+        }
+    }
+
+    @Test
+    void aCouchDbThatIsWrittenBeforeEveryReadIsPrunedAfterA410() {
+        String source = couch.createDatabase();
+        IntStream.rangeClosed(1, 20).forEach(id -> couch.json("PUT", source + "/" + id, "{\"name\":\"Pup\"}"));
+        try (FakeFeed gateway = new FakeFeed();
+                TestApp app = kennel(Db.H2).withoutWeb().start()) {
+            gateway.faults.add(FakeFeed.answer(410, "{}"));
+            gateway.faults.addAll(Collections.nCopies(100_000, exchange -> {
+                String hot = source + "/" + (1 + gateway.requests.size() % 20);
+                couch.json("PUT", hot, couch.json("GET", hot, null).toString());
+                String changes =
+                        source + "/_changes?" + exchange.getRequestURI().getRawQuery();
+                FakeFeed.answer(200, couch.send("GET", changes, null).body()).handle(exchange);
+            }));
+            app.jdbc()
+                    .update("insert into dog (id, version, modified, note)"
+                            + " values (1, 0, now(), 'ours'), (99, 0, now(), 'stray')");
+            Database database = app.bean(Database.class);
+            Copy copy = new EntityCopies(app.bean(DocumentBinder.class), database).of(Dog.class, List.of(), false);
+            RemoteFeed feed = new RemoteFeed(RemoteFeed.locate(gateway.url(), Map.of()), Duration.ofSeconds(30));
+
+            app.bean(Followers.class)
+                    .add(new Follower<>(
+                            "in",
+                            Follower.Kind.REPLICATION,
+                            "test",
+                            Cursor.at(1),
+                            new Pace(1, Duration.ofHours(1), 5, 0),
+                            RemoteSource.ofDocuments(feed),
+                            new Replica("in", database, copy, true)));
+
+            // A row that was pruned and came back would have lost its note.
+            eventually(() -> assertThat(app.jdbc().queryForList("select note from dog", String.class))
+                    .hasSize(20)
+                    .contains("ours")
+                    .doesNotContain("stray"));
+            app.bean(Followers.class).remove("in");
         }
     }
 

@@ -16,11 +16,14 @@ import io.sleepsync.testing.TestApp;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.EmbeddedId;
 import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
 import jakarta.persistence.Inheritance;
 import jakarta.persistence.InheritanceType;
 import jakarta.persistence.ManyToOne;
 import java.time.Instant;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -57,6 +60,12 @@ class EntityTargetTest {
         public int trees;
     }
 
+    @Entity(name = "Tag")
+    public static class Tag {
+        @Id
+        public String id;
+    }
+
     @Nested
     class OnH2 extends Checks {
         OnH2() {
@@ -78,6 +87,7 @@ class EntityTargetTest {
         private final FakeFeed owners = new FakeFeed();
         private final FakeFeed dogs = new FakeFeed();
         private final FakeFeed pens = new FakeFeed();
+        private final FakeFeed tags = new FakeFeed();
         private TestApp app;
 
         Checks(Db db) {
@@ -88,7 +98,7 @@ class EntityTargetTest {
         void start() {
             app = TestApp.on(db)
                     .withoutWeb()
-                    .with(Owner.class, Dog.class, Place.class, Pen.class, Cage.class, Yard.class)
+                    .with(Owner.class, Dog.class, Place.class, Pen.class, Cage.class, Yard.class, Tag.class)
                     .properties(
                             "spring.datasource.hikari.maximum-pool-size=2",
                             "sleep.replications.owners.source=" + owners.url(),
@@ -96,7 +106,9 @@ class EntityTargetTest {
                             "sleep.replications.dogs.source=" + dogs.url().replace("://", "://ann:hunter22@"),
                             "sleep.replications.dogs.target=Dog",
                             "sleep.replications.pens.source=" + pens.url(),
-                            "sleep.replications.pens.target=Pen")
+                            "sleep.replications.pens.target=Pen",
+                            "sleep.replications.tags.source=" + tags.url(),
+                            "sleep.replications.tags.target=Tag")
                     .start();
         }
 
@@ -108,7 +120,7 @@ class EntityTargetTest {
         @AfterAll
         void stop() {
             app.close();
-            List.of(owners, dogs, pens).forEach(FakeFeed::close);
+            List.of(owners, dogs, pens, tags).forEach(FakeFeed::close);
         }
 
         @Test
@@ -208,6 +220,37 @@ class EntityTargetTest {
         }
 
         @Test
+        void idsThatNoIndexTakesAreSetAsideAlsoInAResync() {
+            String huge =
+                    new Random(3).ints(5000).mapToObj(Integer::toHexString).collect(Collectors.joining());
+            List<String> odd = List.of("a\\u0000b", "a\\u0000c", "\\ud800", "\\ud801", huge + 1, huge + 2);
+
+            dogs.atomically(() -> {
+                dogs.anotherLog();
+                odd.forEach(id -> dogs.put(id, "{}"));
+                dogs.put(700, "{}");
+            });
+
+            eventually(() -> assertThat(dogsBetween(700, 700)).hasSize(1));
+            eventually(() -> assertThat(status("dogs").refusals())
+                    .hasSize(odd.size())
+                    .allMatch(one -> one.attempts() > 1 && one.id().length() < 300));
+            odd.forEach(dogs::delete);
+        }
+
+        @Test
+        void aTextIdWithANulLeavesNothingAsideOnceItIsDeleted() {
+            tags.atomically(() -> tags.put("a\\u0000b", "{}").put("fine", "{}"));
+            eventually(() -> assertThat(status("tags").checkpoint()).isEqualTo(tags.head()));
+            assertThat(status("tags").setAside()).isEqualTo(db == Db.POSTGRES ? 1 : 0);
+
+            tags.delete("a\\u0000b");
+
+            settle();
+            assertThat(column("select count(*) from tag")).containsExactly(1L);
+        }
+
+        @Test
         void anOutageIsRetriedWithoutShowingCredentials() {
             try (LogCapture log = new LogCapture()) {
                 dogs.faults.add(FakeFeed.answer(500, "cannot check hunter22"));
@@ -247,7 +290,7 @@ class EntityTargetTest {
         private void settle() {
             eventually(() -> assertThat(app.bean(Followers.class).statuses())
                     .extracting(status -> List.of(status.state(), status.checkpoint(), status.refusals()))
-                    .containsExactly(settled(dogs), settled(owners), settled(pens)));
+                    .containsExactly(settled(dogs), settled(owners), settled(pens), settled(tags)));
         }
 
         private List<Object> settled(FakeFeed feed) {

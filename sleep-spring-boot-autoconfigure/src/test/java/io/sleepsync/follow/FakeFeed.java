@@ -84,6 +84,11 @@ final class FakeFeed implements AutoCloseable {
     /** Becomes another, empty log. */
     synchronized void reset() {
         rows.clear();
+        anotherLog();
+    }
+
+    /** Becomes another log with the same rows. */
+    synchronized void anotherLog() {
         log++;
         notifyAll();
     }

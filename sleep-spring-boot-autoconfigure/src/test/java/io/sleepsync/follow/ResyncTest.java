@@ -4,28 +4,43 @@ import static io.sleepsync.follow.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sleepsync.Change;
+import io.sleepsync.FeedResponse;
 import io.sleepsync.follow.FollowerStatus.State;
 import io.sleepsync.follow.Kennel.Dog;
+import io.sleepsync.publish.Publishing;
 import io.sleepsync.store.Cursor;
 import io.sleepsync.store.Database;
+import io.sleepsync.store.Feed;
 import io.sleepsync.store.FeedCatalog;
+import io.sleepsync.store.FeedState;
+import io.sleepsync.store.Feeds;
 import io.sleepsync.store.Heads;
+import io.sleepsync.store.Partitioning;
 import io.sleepsync.store.Sql;
 import io.sleepsync.testing.Db;
 import io.sleepsync.testing.TestApp;
+import io.sleepsync.wire.RemoteFeed;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.context.annotation.Primary;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
 
-/** A resync, one row at a time, while the source changes between two of its reads. */
+/** A resync, one row at a time, while the source changes. */
 class ResyncTest {
 
     private static TestApp app;
@@ -37,7 +52,7 @@ class ResyncTest {
 
     @BeforeAll
     static void start() {
-        app = Kennel.kennel(Db.H2).withoutWeb().start();
+        app = Kennel.kennel(Db.H2).with(BusyHeads.class, OwnRoute.class).start();
         app.persist(new Dog("Rex"));
         app.persist(new Dog("Bo"));
     }
@@ -49,6 +64,7 @@ class ResyncTest {
 
     @AfterEach
     void removeFollower() {
+        app.bean(BusyHeads.class).moving = null;
         app.bean(Followers.class).remove("copy");
     }
 
@@ -72,6 +88,29 @@ class ResyncTest {
         resync();
 
         eventually(this::onlyTheStrayRowWasRemoved);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"local", "/dogs", "/own"})
+    void aRowMovesPastTheHeadOfEveryRead(String route) {
+        // Too many for one URL.
+        List<String> strays =
+                IntStream.range(0, 300).mapToObj(n -> "_str&y/é\0" + n).toList();
+        Source<Document> source = route.equals("local")
+                ? local()
+                : RemoteSource.ofDocuments(
+                        new RemoteFeed(RemoteFeed.locate(app.url(route), Map.of()), Duration.ofSeconds(30)));
+        app.feed(Dog.class).reset();
+        List<String> live = listed();
+        held.addAll(live);
+        held.addAll(strays);
+        app.bean(BusyHeads.class).moving = live.get(0);
+
+        follow(source);
+
+        eventually(() -> assertThat(removed).containsAll(strays));
+        eventually(() -> assertThat(status().state()).isEqualTo(State.RUNNING));
+        assertThat(removed).doesNotContainAnyElementsOf(live);
     }
 
     @Test
@@ -105,12 +144,18 @@ class ResyncTest {
         app.feed(Dog.class).reset();
         held.addAll(listed());
         held.add("stray");
-        Database database = app.bean(Database.class);
-        LocalSource.Place dogs = new LocalSource.Place(
-                database,
+        follow(local());
+    }
+
+    private static Source<Document> local() {
+        return LocalSource.ofDocuments(new LocalSource.Place(
+                app.bean(Database.class),
                 app.bean(Heads.class),
                 app.bean(FeedCatalog.class).byType(Dog.class).orElseThrow(),
-                null);
+                Partitioning.WHOLE));
+    }
+
+    private void follow(Source<Document> source) {
         app.bean(Followers.class)
                 .add(new Follower<>(
                         "copy",
@@ -118,8 +163,57 @@ class ResyncTest {
                         "test",
                         Cursor.at(1),
                         new Pace(1, Duration.ofHours(1), 1, 0),
-                        LocalSource.ofDocuments(dogs),
-                        new Replica("copy", database, new InMemory(), true)));
+                        source,
+                        new Replica("copy", app.bean(Database.class), new InMemory(), true)));
+    }
+
+    /** Gives a row the next number just after a reader has learnt the head, as a publisher's round can. */
+    @Primary
+    static class BusyHeads implements Heads {
+
+        volatile String moving;
+
+        private final Publishing heads;
+        private final Database database;
+
+        BusyHeads(Publishing heads, Database database) {
+            this.heads = heads;
+            this.database = database;
+        }
+
+        @Override
+        public CompletableFuture<Fresh> fresh(Feed feed) {
+            return heads.fresh(feed).whenCompleteAsync((fresh, failure) -> {
+                String id = moving;
+                if (id != null) {
+                    new Feeds(database).locked(feed, (sql, state) -> {
+                        long next = state.head() + 1;
+                        sql.update("update sleep_change set seq = ? where doc_id = ?", next, id);
+                        return sql.update("update sleep_feed set head = ? where id = ?", next, feed.id());
+                    });
+                }
+            });
+        }
+
+        @Override
+        public Watch watch(Feed feed, Consumer<FeedState> listener) {
+            return heads.watch(feed, listener);
+        }
+
+        @Override
+        public void changed(Feed feed) {
+            heads.changed(feed);
+        }
+    }
+
+    /** A source with no other route than this. */
+    @RestController
+    static class OwnRoute {
+
+        @GetMapping("/own/_changes")
+        FeedResponse changes() {
+            return app.feed(Dog.class).serve();
+        }
     }
 
     private final class InMemory implements Copy {

@@ -127,7 +127,9 @@ create table sleep_follower (
 -- Documents that a replication's target refused, to be tried again.
 create table sleep_set_aside (
     follower varchar not null references sleep_follower (name) on delete cascade,
+    -- Shortened if an index would not take it. whole_id has it in UTF-16.
     doc_id   varchar not null,
+    whole_id varbinary not null,
     seq      varchar not null,
     deleted  boolean not null,
     body     varbinary,
