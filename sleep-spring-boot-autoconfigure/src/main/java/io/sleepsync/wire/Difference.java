@@ -35,8 +35,26 @@ record Difference(ObjectNode inserts, ObjectNode deletes) {
         return new Difference(all(after), all(before));
     }
 
+    /** Adds the fields that only went between absent, null and empty, which no value or element would show. */
+    void addBlanks(ObjectNode before, ObjectNode after) {
+        addBlanks(inserts, after, before);
+        addBlanks(deletes, before, after);
+    }
+
     boolean isEmpty() {
         return inserts.isEmpty() && deletes.isEmpty();
+    }
+
+    private static void addBlanks(ObjectNode to, ObjectNode document, ObjectNode other) {
+        document.forEachEntry((name, value) -> {
+            if (isBlank(value) && isBlank(other.path(name)) && !value.equals(other.path(name))) {
+                to.set(name, value);
+            }
+        });
+    }
+
+    private static boolean isBlank(JsonNode value) {
+        return value.isMissingNode() || value.isNull() || (value.isArray() && value.isEmpty());
     }
 
     private static ObjectNode all(ObjectNode document) {

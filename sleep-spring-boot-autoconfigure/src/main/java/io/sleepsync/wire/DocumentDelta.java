@@ -41,6 +41,9 @@ public final class DocumentDelta implements Delta {
         Difference difference = kind == Differences.EFFECTIVE
                 ? Difference.effective(old, now, arrays)
                 : Difference.potential(old, now, arrays);
+        if (format == DeltaFormat.CHANGES && before != null && after != null) {
+            difference.addBlanks(old, now);
+        }
         return new DocumentDelta(row, difference, after == null ? null : now);
     }
 

@@ -144,6 +144,34 @@ class SubscriberBodiesTest {
         }
     }
 
+    @Test
+    void goingBetweenNullAndAnEmptyListIsAChangeButNoTriple() {
+        try (TestApp app = TestApp.on(Db.H2)
+                .with(Leash.class)
+                .withoutWeb()
+                .properties(effective.settings("/leashes"))
+                .properties(triples.settings("/leashes", "format=triples"))
+                .start()) {
+            for (String[] colors : new String[][] {null, {}, null, {"red"}}) {
+                Leash leash = new Leash();
+                leash.colors = colors;
+                app.tx(em -> em.merge(leash));
+                app.feed(Leash.class).read("0", 1);
+            }
+
+            assertThat(effective.awaitChanges(4))
+                    .map(change -> text(change.get("deletes")) + text(change.get("inserts")))
+                    .containsExactly(
+                            "{}{'id':1}",
+                            "{'colors':null}{'colors':[]}",
+                            "{'colors':[]}{'colors':null}",
+                            "{}{'colors':['red']}");
+            assertThat(triples.awaitChanges(2))
+                    .map(change -> change.findValuesAsString("o"))
+                    .containsExactly(List.of("1"), List.of("red"));
+        }
+    }
+
     private void signaturesHold() throws Exception {
         Webhook library = new Webhook(SECRET);
         for (Post post : effective.accepted) {
@@ -239,6 +267,15 @@ class SubscriberBodiesTest {
         @ElementCollection
         @OrderColumn
         public List<String> stops;
+    }
+
+    @Entity(name = "Leash")
+    @Syncable(path = "/leashes")
+    static class Leash {
+        @Id
+        public long id = 1;
+
+        public String[] colors;
     }
 
     /** An app with routes, none of which shows a diary. */

@@ -54,6 +54,20 @@ class DifferenceTest {
         }
     }
 
+    @Test
+    void withBlanksEveryChangeOfADocumentShows() {
+        Random random = new Random(8);
+        for (int run = 0; run < 3000; run++) {
+            ObjectNode before = document(random);
+            ObjectNode after = document(random);
+            Difference effective = Difference.effective(before, after, LISTS);
+
+            effective.addBlanks(before, after);
+
+            assertThat(effective.isEmpty()).isEqualTo(before.equals(after));
+        }
+    }
+
     private static ObjectNode valuesOf(ObjectNode document) {
         return document.deepCopy().removeIf(value -> value.isNull() || (value.isArray() && value.isEmpty()));
     }
