@@ -48,6 +48,11 @@ public record ReplicationProperties(@DefaultValue Map<String, Replication> repli
             @Nullable Boolean prune,
             boolean keepNewer) {
 
+        public Replication {
+            sourceHeaders = EnvironmentVariables.withDashes(sourceHeaders);
+            targetHeaders = EnvironmentVariables.withDashes(targetHeaders);
+        }
+
         /** URLs and headers may hold credentials. */
         @Override
         public String toString() {

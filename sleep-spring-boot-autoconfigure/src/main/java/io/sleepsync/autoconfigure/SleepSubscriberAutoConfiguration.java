@@ -18,6 +18,7 @@ import io.sleepsync.web.SubscriptionRoutes;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -31,6 +32,11 @@ import org.springframework.core.env.Environment;
 @ConditionalOnBean(Followers.class)
 @EnableConfigurationProperties(SleepSubscriberProperties.class)
 public final class SleepSubscriberAutoConfiguration {
+
+    @Bean
+    static ConfigurationPropertiesBindHandlerAdvisor sleepSubscribersFileVariable() {
+        return EnvironmentVariables::allowingSubscribersFile;
+    }
 
     @Bean
     SubscriberContext sleepSubscriberContext(

@@ -47,7 +47,12 @@ public record SleepSubscriberProperties(
             @DefaultValue("1") int batchSize,
 
             @DefaultValue("10s") @DurationUnit(ChronoUnit.SECONDS)
-            Duration interval) {}
+            Duration interval) {
+
+        public Subscriber {
+            headers = EnvironmentVariables.withDashes(headers);
+        }
+    }
 
     /**
      * Limits.

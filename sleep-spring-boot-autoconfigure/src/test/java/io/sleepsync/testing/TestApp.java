@@ -34,6 +34,8 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.core.ResolvableType;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.orm.jpa.SharedEntityManagerCreator;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
@@ -233,6 +235,15 @@ public final class TestApp implements AutoCloseable {
                 int equals = setting.indexOf('=');
                 properties.put(setting.substring(0, equals), setting.substring(equals + 1));
             }
+            return this;
+        }
+
+        /** As if the process had these environment variables. */
+        public Builder environment(Map<String, Object> variables) {
+            String name = StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME;
+            initializers.add(context -> context.getEnvironment()
+                    .getPropertySources()
+                    .replace(name, new SystemEnvironmentPropertySource(name, variables)));
             return this;
         }
 
