@@ -96,7 +96,10 @@ class SubscriptionRoutesTest {
             assertThat(reason(subscribe(app, DOGS, receiver.hook("one-more"), ""), 403))
                     .contains("allowed-callbacks");
             assertThat(reason(subscribe(app, DOGS, hook, ",'since':99"), 410)).contains("ahead");
-            json(subscribe(app, DOGS, hook, ""), 201);
+            // A year and a second, which as milliseconds would pass.
+            assertThat(reason(subscribe(app, DOGS, hook, ",'interval':31536001"), 400))
+                    .contains("365 days");
+            json(subscribe(app, DOGS, hook, ",'interval':31536000"), 201);
             assertThat(reason(subscribe(app, DOGS, receiver.hook("one/more"), ""), 429))
                     .contains("max-per-feed");
         }
