@@ -7,7 +7,8 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -33,7 +34,7 @@ final class Exchange {
     private @Nullable Outlet outlet;
     private @Nullable Answer answer;
     private @Nullable Awaited<?> awaited;
-    private @Nullable Future<?> alarm;
+    private @Nullable ScheduledFuture<?> alarm;
     private boolean flushWanted;
     private boolean ended;
     private volatile boolean aborted;
@@ -98,10 +99,13 @@ final class Exchange {
         }
     }
 
-    /** Replaces any earlier alarm. */
+    /** Or sooner, by an alarm that is already set: all the clients that a change wakes would queue up at the timer. */
     void signalIn(long millis) {
-        cancelAlarm();
-        alarm = all.workers().schedule(this::signal, millis);
+        long set = alarm == null ? 0 : alarm.getDelay(TimeUnit.MILLISECONDS);
+        if (set <= 0 || set > millis) {
+            cancelAlarm();
+            alarm = all.workers().schedule(this::signal, millis);
+        }
     }
 
     /** Has the exchange do what it can. Signals that arrive meanwhile cause one more run. */

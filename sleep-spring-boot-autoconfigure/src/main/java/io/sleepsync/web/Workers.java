@@ -5,7 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -32,7 +32,7 @@ final class Workers implements AutoCloseable {
         return writers;
     }
 
-    Future<?> schedule(Runnable task, long millis) {
+    ScheduledFuture<?> schedule(Runnable task, long millis) {
         return timer.schedule(task, millis, TimeUnit.MILLISECONDS);
     }
 
