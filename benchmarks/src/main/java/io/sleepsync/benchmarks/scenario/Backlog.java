@@ -27,7 +27,7 @@ final class Backlog {
 
         // Debezium's code runs twice in the warm-up round, so ours gets a second turn too.
         publish(sleep, writer, rows);
-        List<Samples> times = bench.rounds(1, 3)
+        List<Samples> times = bench.rounds(1, 5)
                 .of(
                         () -> publish(sleep, writer, rows),
                         () -> debezium(watched, Debezium.Tuning.DEFAULT, rows),

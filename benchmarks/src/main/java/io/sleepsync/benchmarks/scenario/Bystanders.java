@@ -50,7 +50,8 @@ final class Bystanders {
 
     private static void compare(Bench bench, String work, App plain, App sleep, Consumer<EntityManager> transaction)
             throws Exception {
-        List<Samples> times = bench.rounds(750, 250).of(() -> turn(plain, transaction), () -> turn(sleep, transaction));
+        List<Samples> times =
+                bench.rounds(1500, 500).of(() -> turn(plain, transaction), () -> turn(sleep, transaction));
         bench.figure(work + ", time added", Unit.PERCENT_ADDED, times.get(1).percentOver(times.get(0)))
                 .under(2);
     }

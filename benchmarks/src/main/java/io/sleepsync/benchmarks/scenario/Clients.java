@@ -45,7 +45,7 @@ final class Clients {
         compare(
                 bench,
                 "PouchDB's first sync of " + documents,
-                bench.rounds(0, 1).of(() -> pouch(ours, rows), () -> pouch(couch, rows)));
+                bench.rounds(3, 3).of(() -> pouch(ours, rows), () -> pouch(couch, rows)));
     }
 
     private static void compare(Bench bench, String work, List<Samples> times) {

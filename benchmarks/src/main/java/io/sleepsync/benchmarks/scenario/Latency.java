@@ -61,7 +61,10 @@ final class Latency {
                 bench.rounds(mode == Waiters.Mode.LONGPOLL ? 100 : 500, 1)
                         .median(() -> write(waiters, sleep.url("/dogs")));
             }
-            List<Samples> times = compare(mode, clients, bench.rounds(1, mode == Waiters.Mode.LONGPOLL ? 3 : 7));
+            try (Waiters waiters = new Waiters(sleep.url("/dogs/_changes"), mode, clients)) {
+                bench.rounds(12, 1).median(() -> write(waiters, sleep.url("/dogs")));
+            }
+            List<Samples> times = compare(mode, clients, bench.rounds(1, mode == Waiters.Mode.LONGPOLL ? 5 : 9));
             figure("Write to the last of " + Bench.count(clients) + " waiting clients, " + mode.parameter(), times)
                     .beside("CouchDB", times.get(1).median())
                     .atMostTimes(0.1);

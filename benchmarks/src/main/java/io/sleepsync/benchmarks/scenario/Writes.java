@@ -34,7 +34,7 @@ final class Writes {
     void run() throws Exception {
         int rows = bench.scaled(1000);
         // Bulk goes first: it warms up most of the code for the least time, and gives the updates their rows.
-        compare(Bench.count(rows) + " inserts", bench.rounds(4, 7), THREADS * 2, 1, load -> load.writer.insert(rows));
+        compare(Bench.count(rows) + " inserts", bench.rounds(12, 11), THREADS * 2, 1, load -> load.writer.insert(rows));
         compare("Single insert", bench.rounds(7, 9), rows, 0.75, load -> load.writer.insert(1));
         compare("Single update", bench.rounds(5, 9), rows, 0.75, Load::updateNext);
         sleep.app.database().expectRows("sleep_change", sleep.writer.inserted());
