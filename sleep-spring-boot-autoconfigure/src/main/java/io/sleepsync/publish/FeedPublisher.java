@@ -2,6 +2,7 @@ package io.sleepsync.publish;
 
 import io.sleepsync.publish.RoundRunner.Outcome;
 import io.sleepsync.store.Feed;
+import io.sleepsync.store.PendingRow;
 import io.sleepsync.store.Round;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -90,9 +91,7 @@ final class FeedPublisher {
         }
         trouble.clear();
         outstandingSince = 0;
-        // One transaction at a time is no load worth making a live client wait for.
-        long watchedPause = outcome.pendingRows() > 1 ? WATCHED_PAUSE : 0;
-        gatherUntil = System.nanoTime() + (watched.getAsBoolean() ? watchedPause : UNWATCHED_PAUSE);
+        gatherUntil = System.nanoTime() + pauseAfter(outcome);
         listener.accept(outcome);
         for (Waiter waiter : earlier) {
             if (waiter.through() <= outcome.through()) {
@@ -103,6 +102,18 @@ final class FeedPublisher {
         if (!outcome.drained()) {
             hurry();
         }
+    }
+
+    private long pauseAfter(Outcome outcome) {
+        // A larger round would cost no less for each row.
+        if (outcome.changes() >= PendingRow.MAX_KEYS) {
+            return 0;
+        }
+        if (!watched.getAsBoolean()) {
+            return UNWATCHED_PAUSE;
+        }
+        // One transaction at a time is no load worth making a live client wait for.
+        return outcome.pendingRows() > 1 ? WATCHED_PAUSE : 0;
     }
 
     private void retry(List<Waiter> earlier, Throwable failure) {
