@@ -1,5 +1,6 @@
 package io.sleepsync.autoconfigure;
 
+import io.sleepsync.autoconfigure.PoolConfiguration.PoolSize;
 import io.sleepsync.publish.DocumentSource;
 import io.sleepsync.publish.Publishing;
 import io.sleepsync.store.Changelog;
@@ -39,7 +40,7 @@ import org.springframework.context.annotation.Import;
 @Conditional(NoStandInDatabase.class)
 @ConditionalOnBean(DataSource.class)
 @EnableConfigurationProperties(SleepProperties.class)
-@Import({DatabaseInitializationDependencyConfigurer.class, JpaConfiguration.class})
+@Import({DatabaseInitializationDependencyConfigurer.class, JpaConfiguration.class, PoolConfiguration.class})
 public final class SleepAutoConfiguration {
 
     /** Where our tables go, and the names of the entities that need them. */
@@ -100,7 +101,11 @@ public final class SleepAutoConfiguration {
 
     @Bean
     Publishing sleepPublishing(
-            Database database, FeedCatalog catalog, ObjectProvider<Sources> sources, SleepProperties properties) {
+            Database database,
+            FeedCatalog catalog,
+            ObjectProvider<Sources> sources,
+            ObjectProvider<PoolSize> pool,
+            SleepProperties properties) {
         return new Publishing(
                 database,
                 catalog,
@@ -108,6 +113,7 @@ public final class SleepAutoConfiguration {
                 new Publishing.Settings(
                         properties.scan().interval(),
                         properties.history().retention(),
-                        properties.capture().triggers()));
+                        properties.capture().triggers(),
+                        pool.getIfAvailable(() -> PoolSize.UNKNOWN).connections()));
     }
 }

@@ -1,6 +1,5 @@
 package io.sleepsync.publish;
 
-import io.sleepsync.store.ScanProgress;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * @param published the changes that this instance has numbered
  * @param foundByScan those of them that only a periodic scan had noticed
  * @param failingRows the rows whose documents cannot be built
- * @param scan the scan's progress; null if another instance runs it
  */
 public record FeedReport(
         Duration lag,
@@ -19,5 +17,4 @@ public record FeedReport(
         long foundByScan,
         long failingRows,
         @Nullable String publisherError,
-        @Nullable ScanProgress scan,
         @Nullable String scanError) {}

@@ -4,6 +4,7 @@ import io.sleepsync.publish.RoundRunner.Outcome;
 import io.sleepsync.store.Database;
 import io.sleepsync.store.Feed;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /** The publisher and the scanner of one feed on this instance. */
 final class FeedRuntime {
@@ -24,7 +25,7 @@ final class FeedRuntime {
             DocumentSource source,
             FeedWatch watch,
             Workers publishers,
-            Workers loaders,
+            @Nullable Workers loaders,
             Workers scanners,
             Publishing.Settings settings,
             LongAdder takenRows,

@@ -83,11 +83,6 @@ final class FeedScanner {
     }
 
     @Nullable
-    ScanProgress progress() {
-        return progress;
-    }
-
-    @Nullable
     String lastError() {
         return trouble.lastError();
     }

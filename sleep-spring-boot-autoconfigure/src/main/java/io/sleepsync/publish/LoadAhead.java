@@ -4,23 +4,31 @@ import io.sleepsync.store.Round;
 import io.sleepsync.store.Sql;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Builds a round's next documents on a second connection, in the round's own snapshot, while the round writes. It is
- * only an offer: the round never waits for a thread or a connection, and does the work itself if that has not begun.
+ * only an offer: the round never waits for a thread or a connection, and does the work itself if that has not begun or
+ * drags on.
  */
 final class LoadAhead {
 
     private static final Log log = LogFactory.getLog(LoadAhead.class);
 
+    /** Well short of the time after which PostgreSQL ends an idle round. */
+    private static final long PATIENCE_SECONDS = 2;
+
     private final Round round;
     private final Function<Sql, LoadedRows> load;
     private final AtomicBoolean taken = new AtomicBoolean();
-    private final CompletableFuture<LoadedRows> loaded = new CompletableFuture<>();
+    private final CompletableFuture<@Nullable LoadedRows> loaded = new CompletableFuture<>();
+    private @Nullable Future<?> offer;
 
     LoadAhead(Round round, Function<Sql, LoadedRows> load) {
         this.round = round;
@@ -28,7 +36,7 @@ final class LoadAhead {
     }
 
     void offerTo(Workers loaders) {
-        round.shareSnapshot().ifPresent(snapshot -> loaders.schedule(() -> loadIn(snapshot), 0));
+        round.shareSnapshot().ifPresent(snapshot -> offer = loaders.schedule(() -> loadIn(snapshot), 0));
     }
 
     private void loadIn(Round.Snapshot snapshot) {
@@ -51,11 +59,16 @@ final class LoadAhead {
     }
 
     LoadedRows get() {
-        if (taken.compareAndSet(false, true)) {
-            return load.apply(round.sql());
+        if (offer != null) {
+            // Offers would pile up behind a thread that hangs.
+            offer.cancel(false);
         }
         try {
-            return loaded.join();
+            LoadedRows ahead = taken.compareAndSet(false, true)
+                    ? null
+                    : loaded.completeOnTimeout(null, PATIENCE_SECONDS, TimeUnit.SECONDS)
+                            .join();
+            return ahead == null ? load.apply(round.sql()) : ahead;
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }

@@ -9,6 +9,7 @@ import io.sleepsync.store.Heads;
 import io.sleepsync.store.Key;
 import io.sleepsync.store.Pending;
 import io.sleepsync.store.Publisher;
+import io.sleepsync.store.Round;
 import io.sleepsync.store.ScanProgress;
 import java.time.Duration;
 import java.util.HashMap;
@@ -30,8 +31,12 @@ public final class Publishing implements Heads, Publisher, SmartLifecycle {
      * @param scanInterval the least pause between periodic scans
      * @param retention how long history is kept
      * @param triggers whether triggers record keys, so that other programs' writes are worth polling for
+     * @param poolSize the most connections that the app's pool gives out
      */
-    public record Settings(Duration scanInterval, Duration retention, boolean triggers) {}
+    public record Settings(Duration scanInterval, Duration retention, boolean triggers, int poolSize) {}
+
+    /** Two rounds, a scan and the loader must leave a connection for the app, whose mappers may be waiting for it. */
+    private static final int LEAST_POOL_TO_LOAD_AHEAD = 5;
 
     private final Workers publishers = new Workers("publish", 2);
     private final Workers loaders = new Workers("publish-ahead", 1);
@@ -54,12 +59,21 @@ public final class Publishing implements Heads, Publisher, SmartLifecycle {
                 new Housekeeping(database, catalog.all(), runtimes, this::journaling, settings, takenRows, housekeeper);
         this.poll = new StatusPoll(
                 new Feeds(database), watches, runtimes, poller, () -> settings.triggers() || housekeeping.othersRun());
+        boolean loadAhead = settings.poolSize() >= LEAST_POOL_TO_LOAD_AHEAD && Round.canShareSnapshots(database);
         for (DocumentSource source : sources) {
             FeedWatch watch = watchOf(source.feed());
             runtimes.put(
                     source.feed().id(),
                     new FeedRuntime(
-                            database, source, watch, publishers, loaders, scanners, settings, takenRows, poll::now));
+                            database,
+                            source,
+                            watch,
+                            publishers,
+                            loadAhead ? loaders : null,
+                            scanners,
+                            settings,
+                            takenRows,
+                            poll::now));
         }
     }
 
@@ -183,7 +197,6 @@ public final class Publishing implements Heads, Publisher, SmartLifecycle {
                         runtime.foundByScan.sum(),
                         runtime.failing,
                         runtime.publisher.lastError(),
-                        runtime.scanner.progress(),
                         runtime.scanner.lastError());
     }
 

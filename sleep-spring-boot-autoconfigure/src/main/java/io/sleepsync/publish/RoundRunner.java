@@ -48,7 +48,9 @@ final class RoundRunner {
     private final DocumentSource source;
     private final Feed feed;
     private final Failures failures;
-    private final Workers loaders;
+    /** Null if rounds do not load ahead. */
+    private final @Nullable Workers loaders;
+
     private final SliceSize sliceSize = new SliceSize(MAX_SLICE_ROWS);
 
     /** Spares a healthy feed the statement that clears failures. */
@@ -57,7 +59,7 @@ final class RoundRunner {
     /** Spares a feed that no replication writes the search for origins. */
     private volatile boolean mayHaveOrigins;
 
-    RoundRunner(Database database, DocumentSource source, Workers loaders) {
+    RoundRunner(Database database, DocumentSource source, @Nullable Workers loaders) {
         this.database = database;
         this.loaders = loaders;
         this.source = source;
@@ -97,7 +99,7 @@ final class RoundRunner {
             LoadedRows loaded = next.get();
             sliceSize.observe(loaded);
             next = nextSlice(round, ids);
-            if (next != null) {
+            if (next != null && loaders != null) {
                 next.offerTo(loaders);
             }
             foundByScan += publishSlice(round, loaded, writes, numbering);

@@ -66,6 +66,7 @@ public final class Database {
             throw Sql.failure(e);
         }
         Migrations.prepare(database, migrate);
+        new Pending(database).checkWritable();
         return database;
     }
 

@@ -102,9 +102,16 @@ final class PostgresDialect implements Dialect {
         return statement.getResultSet();
     }
 
+    /**
+     * This fails inside a savepoint. With autosave=conservative, the driver sets one before two statements always, but
+     * before one only at times, which a single try would not show.
+     */
     @Override
     public String exportSnapshot(Sql sql) {
-        return sql.list("select pg_export_snapshot()", row -> row.getString(1)).get(0);
+        return sql.run("select pg_export_snapshot(); select 1", statement -> {
+            statement.execute();
+            return Sql.rows(statement.getResultSet(), row -> row.getString(1)).get(0);
+        });
     }
 
     /** The id cannot be a parameter, and a text that runs once would only clog the caches of prepared statements. */

@@ -4,7 +4,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessException;
 
 /**
  * One transaction of a feed's publisher. It holds the feed's lock and reads a single snapshot, so every key that it
@@ -23,6 +26,8 @@ public final class Round {
     public interface Snapshot {
         void read(Consumer<Sql> work);
     }
+
+    private static final Log log = LogFactory.getLog(Round.class);
 
     private final Database database;
     private final Dialect dialect;
@@ -66,6 +71,16 @@ public final class Round {
 
     public Sql sql() {
         return sql;
+    }
+
+    /** Tries it, since a role may lack the right, and the driver's autosave prevents it. */
+    public static boolean canShareSnapshots(Database database) {
+        try {
+            return database.snapshot(sql -> database.dialect().exportSnapshot(sql) != null);
+        } catch (DataAccessException e) {
+            log.debug("Rounds cannot share their snapshots, and so do not load ahead", e);
+            return false;
+        }
     }
 
     /** Empty where the database cannot share one. */

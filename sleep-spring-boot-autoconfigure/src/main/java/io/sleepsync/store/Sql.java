@@ -41,7 +41,7 @@ public final class Sql {
         return connection;
     }
 
-    public int update(String text, @Nullable Object... parameters) {
+    int update(String text, @Nullable Object... parameters) {
         return run(text, PreparedStatement::executeUpdate, parameters);
     }
 
@@ -72,7 +72,7 @@ public final class Sql {
         return first(text, row -> row.getLong(1), parameters).orElseThrow();
     }
 
-    public void batch(String text, List<@Nullable Object[]> rows) {
+    void batch(String text, List<@Nullable Object[]> rows) {
         if (rows.isEmpty()) {
             return;
         }

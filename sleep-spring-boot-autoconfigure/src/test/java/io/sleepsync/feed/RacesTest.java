@@ -191,10 +191,9 @@ class RacesTest {
                 .with(Dog.class, HistoryTest.Note.class)
                 .bean(Mapper.class, new Mapper(dog -> Map.of("name", dog.name, "age", dog.age)))
                 .start()) {
-            SOON.until(() -> old.bean(Publishing.class)
-                            .report(old.bean(FeedCatalog.class).all().get(0))
-                            .scan()
-                    == null);
+            AtomicBoolean oldIsNewest = new AtomicBoolean(true);
+            old.bean(Publishing.class).addChore(oldIsNewest::set);
+            SOON.untilFalse(oldIsNewest);
             scannedByOld.set(0);
             next.persist(new HistoryTest.Note(1, "only the new version knows this feed"));
             old.jdbc().update("update dog set name = 'Max'");

@@ -252,7 +252,7 @@ class FollowersTest {
 
     private void copy(String by, Delivery delivery) {
         database.write(sql -> {
-            sql.update("insert into copied values (?)", by);
+            sql.execute("insert into copied values (?)", by);
             delivery.checkpoint(sql);
         });
     }

@@ -188,8 +188,9 @@ class ResyncTest {
                 if (id != null) {
                     new Feeds(database).locked(feed, (sql, state) -> {
                         long next = state.head() + 1;
-                        sql.update("update sleep_change set seq = ? where doc_id = ?", next, id);
-                        return sql.update("update sleep_feed set head = ? where id = ?", next, feed.id());
+                        sql.execute("update sleep_change set seq = ? where doc_id = ?", next, id);
+                        sql.execute("update sleep_feed set head = ? where id = ?", next, feed.id());
+                        return true;
                     });
                 }
             });
