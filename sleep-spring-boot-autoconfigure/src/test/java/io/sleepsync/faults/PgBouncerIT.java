@@ -20,6 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PgBouncerIT {
 
     private static final String POOL_OF_TWO = "spring.datasource.hikari.maximum-pool-size=2";
+    private static final String POOL_THAT_LOADS_AHEAD = "spring.datasource.hikari.maximum-pool-size=5";
 
     @ParameterizedTest(name = "triggers: {0}")
     @ValueSource(booleans = {false, true})
@@ -34,7 +35,7 @@ class PgBouncerIT {
                     .properties(POOL_OF_TWO, "spring.jpa.hibernate.ddl-auto=none", "sleep.capture.triggers=" + triggers)
                     .properties(consumers.receiver.settings());
             try (TestApp a = app.start();
-                    TestApp b = app.start()) {
+                    TestApp b = app.properties(POOL_THAT_LOADS_AHEAD).start()) {
                 consumers.replicate(
                         a.url(""), TestApp.on(through(port, serializable())).properties(POOL_OF_TWO));
                 consumers.readDogs(b.url(""));
