@@ -23,6 +23,10 @@ final class Budget {
         return maxTriples;
     }
 
+    long maxCharacters() {
+        return (long) maxTriples * CHARACTERS_PER_TRIPLE;
+    }
+
     long millisLeft() {
         long left = (deadline - System.nanoTime()) / 1_000_000;
         if (left <= 0) {
@@ -58,8 +62,7 @@ final class Budget {
         void add(List<Node> terms) {
             long characters = 0;
             for (Node term : terms) {
-                characters += term.isURI() ? term.getURI().length() : 0;
-                characters += term.isLiteral() ? term.getLiteralLexicalForm().length() : 0;
+                characters += Terms.length(term);
             }
             count += 1 + characters / CHARACTERS_PER_TRIPLE;
             if (count > maxTriples) {

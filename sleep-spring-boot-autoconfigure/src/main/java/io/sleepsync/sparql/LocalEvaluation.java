@@ -11,6 +11,9 @@ import org.apache.jena.query.QueryCancelledException;
 import org.apache.jena.query.QueryException;
 import org.apache.jena.sparql.ARQConstants;
 import org.apache.jena.sparql.algebra.Op;
+import org.apache.jena.sparql.algebra.optimize.OptimizerStd;
+import org.apache.jena.sparql.algebra.optimize.Rewrite;
+import org.apache.jena.sparql.algebra.optimize.RewriteFactory;
 import org.apache.jena.sparql.core.DatasetGraph;
 import org.apache.jena.sparql.core.DynamicDatasets;
 import org.apache.jena.sparql.engine.ExecutionContext;
@@ -23,6 +26,7 @@ import org.apache.jena.sparql.exec.QueryExec;
 import org.apache.jena.sparql.function.FunctionFactory;
 import org.apache.jena.sparql.function.FunctionRegistry;
 import org.apache.jena.sparql.modify.request.UpdateModify;
+import org.apache.jena.sparql.util.Context;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,11 +60,15 @@ final class LocalEvaluation {
                 .set(ARQ.propertyFunctions, false)
                 .set(ARQConstants.registryFunctions, new CastsOnly())
                 .set(ARQConstants.sysOpExecutorFactory, (OpExecutorFactory) CountingSteps::new)
+                // Folding would run functions before they are bounded, and no transform reaches those of a top-N sort.
+                .set(ARQ.optExprConstantFolding, false)
+                .set(ARQ.optTopNSorting, false)
+                .set(ARQConstants.sysOptimizerFactory, (RewriteFactory) this::boundingOptimizer)
                 .timeout(budget.millisLeft(), TimeUnit.MILLISECONDS)
                 .build()) {
             solutions = execution.select().stream().toList();
         } catch (QueryCancelledException e) {
-            throw Budget.outOfTime();
+            throw Objects.requireNonNullElseGet(refusal, Budget::outOfTime);
         } catch (QueryException e) {
             throw Refusal.badRequest("The WHERE clause cannot be evaluated: " + e.getMessage());
         }
@@ -68,6 +76,12 @@ final class LocalEvaluation {
             throw refusal;
         }
         return solutions;
+    }
+
+    /** The bounds come last, since they hide the shapes that the optimizer looks for. */
+    private Rewrite boundingOptimizer(Context context) {
+        BoundedFunctions bounds = new BoundedFunctions(new FunctionBudget(budget, e -> refusal = e));
+        return plan -> bounds.applyTo(new OptimizerStd(context).rewrite(plan));
     }
 
     private DatasetGraph dataset(UpdateModify modify) {

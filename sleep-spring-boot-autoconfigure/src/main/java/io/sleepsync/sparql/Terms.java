@@ -52,6 +52,13 @@ final class Terms {
         return iri;
     }
 
+    static int length(Node term) {
+        if (term.isURI()) {
+            return term.getURI().length();
+        }
+        return term.isLiteral() ? term.getLiteralLexicalForm().length() : 0;
+    }
+
     static boolean isAbsolute(String iri) {
         return iri.startsWith("http://") || SCHEME.matcher(iri).lookingAt();
     }

@@ -3,6 +3,7 @@ package io.sleepsync.sparql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import java.io.IOException;
 import java.net.http.HttpResponse;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The planned differences of an update are what it then does to a real store. */
@@ -156,6 +158,65 @@ class DifferencesTest {
             assertThatThrownBy(() -> apply(FUSEKI, STORE, PREFIX + update), "%.60s", update)
                     .hasMessageContaining("max-triples");
         }
+    }
+
+    @ParameterizedTest
+    @MethodSource("growingValues")
+    void valuesThatWouldFillTheHeapAreRefused(String where) {
+        assertThatThrownBy(() -> planHere(where, STORE.timeout()))
+                .hasMessageStartingWith("The functions of the WHERE clause");
+    }
+
+    static List<String> growingValues() {
+        String text = "'" + "x".repeat(3000) + "'";
+        String rows = "VALUES ?v { " + "1 ".repeat(3000) + "}";
+        return List.of(
+                "BIND (" + text + " AS ?t) FILTER (CONCAT(?t" + ", ?t".repeat(3000) + ") = '')",
+                "FILTER (" + "REPLACE(".repeat(23) + "'x'" + ", '.+', '$0$0')".repeat(23) + " = '')",
+                "FILTER NOT EXISTS { FILTER (REPLACE(" + text + ", 'x', " + text + ") = '') }",
+                "{ SELECT (GROUP_CONCAT(?v; SEPARATOR=" + text + ") AS ?n) { " + rows + " } }",
+                IntStream.range(0, 16)
+                        .mapToObj(i -> "BIND (?n%d * ?n%d AS ?n%d)".formatted(i, i, i + 1))
+                        .collect(Collectors.joining(" ", "BIND (99 AS ?n0) ", "")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "FILTER REGEX(%s, '(.*a){20}b')",
+                "VALUES ?p { '(.*a){20}b' } BIND (REPLACE(%s, ?p, '', 'i') AS ?n)",
+                "{ SELECT (SUM(IF(EXISTS { FILTER REGEX(%s, '(.*a){20}b') }, 1, 0)) AS ?n) {} }",
+                "{ SELECT ?n { VALUES ?n { 1 2 } } ORDER BY REGEX(%s, '(.*a){20}b') }",
+                "{ SELECT ?n { VALUES ?n { 1 2 } } ORDER BY REGEX(%s, '(.*a){20}b') LIMIT 1 }",
+                "{ SELECT (COUNT(*) AS ?n) { VALUES ?v { 1 2 } } GROUP BY REGEX(%s, '(.*a){20}b') }",
+                "VALUES ?n { 1 } OPTIONAL { { SELECT ?v { VALUES ?v { 1 } } LIMIT 1 } FILTER (?n = ?v && REGEX(%s, '(.*a){20}b')) }"
+            })
+    void aRunawayRegexEndsWithTheTimeLimit(String where) {
+        String text = "'" + "a".repeat(60) + "'";
+        assertTimeoutPreemptively(
+                Duration.ofSeconds(10),
+                () -> assertThatThrownBy(() -> planHere(where.formatted(text), Duration.ofMillis(300)))
+                        .hasMessageContaining("sleep.sparql.timeout"));
+    }
+
+    @Test
+    void boundedFunctionsStillGiveTheirValues() {
+        Planner.Plan plan = planHere("""
+                { SELECT (GROUP_CONCAT(DISTINCT REPLACE(?v, '(O)', '$1$1', 'i'); SEPARATOR='-') AS ?all) {
+                  VALUES ?v { 'dog' 'cat' 'fox' 7 } FILTER (REGEX(?v, 'o') && !BOUND(?none)) } }
+                BIND (COALESCE(REPLACE(:iri, 'i', ''), CONCAT(STR(STRLEN(?all) * xsd:integer('2')), '!')) AS ?n)
+                """, STORE.timeout());
+
+        assertThat(plan.effective().inserts())
+                .extracting(quad -> quad.getObject().getLiteralLexicalForm())
+                .containsExactlyInAnyOrder("first", "18!");
+    }
+
+    /** After a write, so that the proxy must evaluate the clause. */
+    private static Planner.Plan planHere(String where, Duration timeout) {
+        String update = PREFIX + "INSERT DATA { :b :p 'first' }; INSERT { :b :p ?n } WHERE { " + where + " }";
+        Budget budget = new Budget(MAX_TRIPLES, timeout);
+        return Planner.plan(UpdateParser.parse(update, new UsingList(), budget), new StoredQuads(STORE, budget));
     }
 
     @Test
