@@ -102,7 +102,10 @@ public final class ReplicationSource {
     private void allDocs(FeedRequest request) throws IOException {
         request.requireMethod("GET", "HEAD", "POST");
         AllDocsQuery query = AllDocsQuery.parse(request.http());
-        responses.read(request, state -> new AllDocs(documents(request), query, state.epoch()));
+        boolean headOnly = request.is("HEAD");
+        responses.read(
+                request,
+                state -> headOnly ? Whole.json(200, out -> {}) : new AllDocs(documents(request), query, state.epoch()));
     }
 
     private void document(FeedRequest request) throws IOException {

@@ -34,6 +34,10 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.springframework.mock.web.MockHttpServletResponse;
+import org.springframework.test.web.servlet.request.MockMvcRequestBuilders;
+import org.springframework.test.web.servlet.setup.MockMvcBuilders;
+import org.springframework.web.context.WebApplicationContext;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -43,6 +47,25 @@ class ReplicationSourceTest {
 
     @RegisterExtension
     static final Kennel KENNEL = new Kennel();
+
+    /** Under MockMvc, since a real container would hide the rows that were read in vain. */
+    @Test
+    void headListsNoDocuments() throws Exception {
+        TestApp app = KENNEL.on(Db.H2);
+        add(app, "head");
+
+        MockHttpServletResponse response = MockMvcBuilders.webAppContextSetup((WebApplicationContext) app.context())
+                .build()
+                .perform(MockMvcRequestBuilders.head(DB + "/_all_docs?include_docs=true"))
+                .andReturn()
+                .getResponse();
+
+        assertThat(response.getStatus()).isEqualTo(200);
+        assertThat(response.getContentType()).startsWith("application/json");
+        assertThat(response.getContentAsString()).isEmpty();
+        assertThat(app.send("HEAD", DB + "/_all_docs?limit=x", null).statusCode())
+                .isEqualTo(400);
+    }
 
     @OnBothDatabases
     void looksLikeAReadOnlyDatabase(Db db) {
