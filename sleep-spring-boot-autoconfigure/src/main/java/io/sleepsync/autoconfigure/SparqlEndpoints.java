@@ -25,11 +25,12 @@ record SparqlEndpoints(Endpoint queries, Endpoint updates) {
         String user = first(ours.username(), file.getProperty("queryUser"));
         String password = first(ours.password(), file.getProperty("queryPwd"));
         Endpoint queries = new Endpoint("sleep.sparql.query-url (queryURL)", queryUrl, user, password);
+        String updatePassword = first(ours.updatePassword(), file.getProperty("updatePwd"));
         Endpoint updates = new Endpoint(
                 "sleep.sparql.update-url (updateURL)",
                 first(ours.updateUrl(), file.getProperty("updateURL"), queryUrl),
-                first(ours.updateUsername(), file.getProperty("updateUser")),
-                first(ours.updatePassword(), file.getProperty("updatePwd"), password));
+                first(ours.updateUsername(), file.getProperty("updateUser"), updatePassword.isEmpty() ? "" : user),
+                first(updatePassword, password));
         return new SparqlEndpoints(queries, updates.orAs(queries));
     }
 

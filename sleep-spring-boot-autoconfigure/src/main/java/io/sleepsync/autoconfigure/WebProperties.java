@@ -1,9 +1,11 @@
 package io.sleepsync.autoconfigure;
 
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
 
 /**
  * How feeds are served over HTTP.
@@ -19,7 +21,10 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 @ConfigurationProperties("sleep.web")
 record WebProperties(
         @DefaultValue("4") int readThreads,
-        @DefaultValue("10m") Duration reauthorizeAfter,
+
+        @DefaultValue("10m") @DurationUnit(ChronoUnit.SECONDS)
+        Duration reauthorizeAfter,
+
         @DefaultValue("10000") int revisionDepth,
         @DefaultValue("1000") int maxCheckpoints,
         @Nullable Integer maxWaitingClients) {

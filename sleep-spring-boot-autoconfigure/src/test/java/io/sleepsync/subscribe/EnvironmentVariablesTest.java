@@ -58,6 +58,25 @@ class EnvironmentVariablesTest {
     }
 
     @Test
+    void theHostsOwnVariablesAreLeftAlone() {
+        Map<String, Object> variables = Map.of(
+                "SLEEP", "5",
+                "SLEEP_TIME", "10s",
+                "SLEEP_INTERVAL", "${unset}",
+                "SLEEP_PORT_80_TCP", "tcp://127.0.0.1:80",
+                "SLEEP_", "1",
+                "SLEEP__ODD", "1",
+                "SLEEP_0", "1",
+                "CONFIGFILE", "the-apps-own.yml");
+        try (TestApp app =
+                TestApp.on(Db.H2).with(Dog.class).environment(variables).start()) {
+            app.persist(new Dog(1, "Rex"));
+
+            assertThat(app.json("/dogs/_changes").get("results")).hasSize(1);
+        }
+    }
+
+    @Test
     void aVariableThatWouldSetNothingStopsStartUp() {
         builder.environment(Map.of(
                 "SLEEP_REPLICATIONS_DOGS_SOURCE", receiver.prefix(),
