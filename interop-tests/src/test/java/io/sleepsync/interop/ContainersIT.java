@@ -16,10 +16,13 @@ import jakarta.servlet.Filter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryMXBean;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -78,6 +81,30 @@ class ContainersIT {
         app.bean(Exchanges.class).stop();
         app.bean(Exchanges.class).start();
         assertBreaks(answer);
+    }
+
+    @Test
+    void stalledClientsKeepNoPages() throws IOException {
+        long before = heapInUse();
+        List<WaitingClient> stalled = new ArrayList<>();
+        try {
+            for (int i = 0; i < 40; i++) {
+                stalled.add(new WaitingClient(app.port(), "/books/_changes?include_docs=true&since=" + i));
+                assertThat(stalled.get(i).status()).isEqualTo(200);
+            }
+            await().atMost(Duration.ofSeconds(20))
+                    .untilAsserted(() -> assertThat(heapInUse() - before).isLessThan(40 << 20));
+        } finally {
+            for (WaitingClient client : stalled) {
+                client.close();
+            }
+        }
+    }
+
+    private static long heapInUse() {
+        MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
+        memory.gc();
+        return memory.getHeapMemoryUsage().getUsed();
     }
 
     @Test

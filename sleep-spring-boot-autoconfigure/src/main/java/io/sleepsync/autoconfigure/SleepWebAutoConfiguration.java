@@ -84,7 +84,7 @@ public final class SleepWebAutoConfiguration {
     Exchanges sleepExchanges(WebProperties properties, ObjectProvider<ServletContext> container) {
         boolean jetty =
                 container.stream().anyMatch(servlets -> servlets.getServerInfo().startsWith("jetty"));
-        return new Exchanges(properties.readThreads(), properties.waitingClientLimit(jetty));
+        return new Exchanges(properties.readThreads(), properties.waitingClientLimit(jetty), jetty);
     }
 
     @Bean

@@ -4,6 +4,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -21,6 +22,9 @@ import org.springframework.http.HttpHeaders;
  * {@link #signal}, {@link #abort} or {@link #release} it; the other methods are for its answer.
  */
 final class Exchange {
+
+    /** How much more than the slice itself a client that stops reading may keep from being collected. */
+    private static final int MAX_SPARE_BYTES = 16 << 10;
 
     private final Exchanges all;
     private final Executor executor;
@@ -78,7 +82,9 @@ final class Exchange {
     }
 
     void send(byte[] bytes, int from, int to) {
-        if (to > from) {
+        if (all.keepsArrays() && bytes.length - (to - from) > MAX_SPARE_BYTES) {
+            send(Arrays.copyOfRange(bytes, from, to));
+        } else if (to > from) {
             unsent.add(new Slice(bytes, from, to - from));
         }
     }

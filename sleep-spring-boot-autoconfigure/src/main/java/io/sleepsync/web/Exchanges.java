@@ -28,14 +28,21 @@ public final class Exchanges implements SmartLifecycle, AutoCloseable {
 
     private final Workers workers;
     private final long maxWaiting;
+    private final boolean keepsArrays;
     private final Map<Exchange, Long> open = new ConcurrentHashMap<>();
     private final AtomicLong placesTaken = new AtomicLong();
     private final AtomicLong parkedBytes = new AtomicLong();
     private volatile boolean running;
     private volatile boolean stopping;
 
-    /** {@code readThreads} is also the most database connections that feed clients use at once. */
-    public Exchanges(int readThreads, long maxWaiting) {
+    /**
+     * Starts no thread before the first answer.
+     *
+     * @param readThreads also the most database connections that feed clients use at once
+     * @param keepsArrays whether the container holds on to the array of an unfinished write, where Tomcat copies
+     */
+    public Exchanges(int readThreads, long maxWaiting, boolean keepsArrays) {
+        this.keepsArrays = keepsArrays;
         this.workers = new Workers(readThreads);
         this.maxWaiting = maxWaiting;
     }
@@ -76,6 +83,10 @@ public final class Exchanges implements SmartLifecycle, AutoCloseable {
 
     Workers workers() {
         return workers;
+    }
+
+    boolean keepsArrays() {
+        return keepsArrays;
     }
 
     boolean isStopping() {

@@ -2,6 +2,7 @@ package io.sleepsync.web;
 
 import io.sleepsync.store.Span;
 import io.sleepsync.wire.FeedFormat;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Sends the rows of a span to one client, a page at a time, as fast as the client takes them. */
@@ -15,6 +16,8 @@ final class RowSender {
     private static final int LARGE_SLICE_BYTES = 512 << 10;
     /** About the most that a page read ahead and a large slice take. */
     private static final int ALLOWANCE_BYTES = 3 << 20;
+    /** A client that takes nothing for this long leaves its pages' room to others. */
+    private static final long STALL_MILLIS = 1000;
 
     private final Exchange exchange;
     private final Exchanges exchanges;
@@ -26,7 +29,8 @@ final class RowSender {
     private Span rest;
     private @Nullable Page page;
     private SharedReads.@Nullable Reading ahead;
-    private boolean hasAllowance;
+    private int allowance;
+    private long lastTaken = System.nanoTime();
     private int nextRow;
     private int pageRows = MAX_PAGE_ROWS;
     private int parkedBytes;
@@ -58,6 +62,11 @@ final class RowSender {
 
     /** Reads the next page, or sends the next slice of it. */
     void proceed() {
+        lastTaken = System.nanoTime();
+        if (allowance < ALLOWANCE_BYTES) {
+            // The container has got rid of the slice that a stall left with it.
+            shrinkAllowance(0);
+        }
         if (page != null) {
             sendSlice(page);
             return;
@@ -96,17 +105,24 @@ final class RowSender {
         }
     }
 
-    /** Keeps the page for a client that does not read only while there is room. Otherwise it is read again. */
+    /** Keeps pages for a client that does not read only briefly, and while there is room. Else they are read again. */
     void pause() {
-        if (page == null || parkedBytes > 0) {
+        if (page != null && parkedBytes == 0) {
+            if (exchanges.park(page.bytes().length)) {
+                parkedBytes = page.bytes().length;
+            } else {
+                dropUnsent();
+            }
+        }
+        if (parkedBytes == 0 && allowance < ALLOWANCE_BYTES) {
             return;
         }
-        if (exchanges.park(page.bytes().length)) {
-            parkedBytes = page.bytes().length;
+        long millisLeft = STALL_MILLIS - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastTaken);
+        if (millisLeft > 0) {
+            exchange.signalIn(millisLeft);
         } else {
-            pageRows = Math.max(MIN_PAGE_ROWS, nextRow);
-            dropPage();
-            ahead = null;
+            dropUnsent();
+            shrinkAllowance(LARGE_SLICE_BYTES);
         }
     }
 
@@ -114,10 +130,7 @@ final class RowSender {
     void dropAll() {
         dropPage();
         ahead = null;
-        if (hasAllowance) {
-            hasAllowance = false;
-            exchanges.unpark(ALLOWANCE_BYTES);
-        }
+        shrinkAllowance(0);
     }
 
     private SharedReads.Reading read(Span span) {
@@ -126,8 +139,26 @@ final class RowSender {
     }
 
     private boolean getsAllowance() {
-        hasAllowance = hasAllowance || exchanges.park(ALLOWANCE_BYTES);
-        return hasAllowance;
+        if (allowance == 0 && exchanges.park(ALLOWANCE_BYTES)) {
+            allowance = ALLOWANCE_BYTES;
+        }
+        return allowance == ALLOWANCE_BYTES;
+    }
+
+    private void shrinkAllowance(int most) {
+        if (allowance > most) {
+            exchanges.unpark(allowance - most);
+            allowance = most;
+        }
+    }
+
+    /** The page read ahead goes too, since it starts after the rows that are dropped. */
+    private void dropUnsent() {
+        if (page != null) {
+            pageRows = Math.max(MIN_PAGE_ROWS, nextRow);
+        }
+        dropPage();
+        ahead = null;
     }
 
     private void dropPage() {

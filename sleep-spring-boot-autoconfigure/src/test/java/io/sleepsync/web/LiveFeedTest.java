@@ -174,6 +174,10 @@ class LiveFeedTest {
             }
             List<String> all = ids(app.json("/dogs/_changes?include_docs=true").get("results"));
             assertThat(all).hasSize(400);
+            int forOthers = 8 << 20;
+            Exchanges exchanges = app.bean(Exchanges.class);
+            await().atMost(Duration.ofSeconds(20)).until(() -> exchanges.park(forOthers));
+            exchanges.unpark(forOthers);
             for (Listener client : List.of(stalled.get(13), stalled.get(0))) {
                 assertThat(ids(parse(client.rest()).get("results"))).isEqualTo(all);
             }
