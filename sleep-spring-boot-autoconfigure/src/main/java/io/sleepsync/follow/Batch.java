@@ -11,4 +11,4 @@ import java.util.List;
  * @param pending about how many items are left; 0 exactly at the end
  * @param behind whether the source said that committed writes are still on their way into it
  */
-public record Batch<T>(List<T> items, Cursor end, long pending, boolean behind) {}
+record Batch<T>(List<T> items, Cursor end, long pending, boolean behind) {}

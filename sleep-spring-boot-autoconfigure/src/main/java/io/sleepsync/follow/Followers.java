@@ -48,7 +48,7 @@ public final class Followers implements SmartLifecycle {
     }
 
     /** Ends a follower on every instance, and forgets its checkpoint. It need not be known here. */
-    public void remove(String name) {
+    void remove(String name) {
         registered.remove(name);
         table.delete(name);
         wake();

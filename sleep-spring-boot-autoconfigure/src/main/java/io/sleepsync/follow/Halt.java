@@ -10,14 +10,16 @@ import org.jspecify.annotations.Nullable;
 public final class Halt {
 
     /** Blocks, and does not touch the database. */
-    public interface Wait<V> {
+    interface Wait<V> {
         V run() throws InterruptedException;
     }
 
     private boolean requested;
     private @Nullable Thread waiting;
 
-    public <V> V interruptibly(Wait<V> wait) throws InterruptedException {
+    Halt() {}
+
+    <V> V interruptibly(Wait<V> wait) throws InterruptedException {
         synchronized (this) {
             check();
             waiting = Thread.currentThread();
@@ -33,7 +35,7 @@ public final class Halt {
     }
 
     /** Throws if the follower must stop; for long work. */
-    public synchronized void check() throws InterruptedException {
+    synchronized void check() throws InterruptedException {
         if (requested) {
             throw new InterruptedException();
         }

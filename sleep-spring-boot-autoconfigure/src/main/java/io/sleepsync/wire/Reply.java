@@ -37,16 +37,16 @@ public final class Reply {
         return status;
     }
 
-    public HttpHeaders headers() {
+    HttpHeaders headers() {
         return headers;
     }
 
-    public byte[] body() {
+    byte[] body() {
         return body.content();
     }
 
     /** Whether the body was longer than the caller would take. */
-    public boolean truncated() {
+    boolean truncated() {
         return body.truncated();
     }
 
