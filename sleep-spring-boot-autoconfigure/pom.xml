@@ -208,6 +208,13 @@
           </annotationProcessorPaths>
         </configuration>
       </plugin>
+      <!-- Many tests wait out a lease or a time-out, so a second JVM pays even on two cores. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
       <!-- The test kit, for the other modules. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
