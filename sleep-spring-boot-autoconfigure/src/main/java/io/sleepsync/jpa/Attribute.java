@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.hibernate.engine.FetchTiming;
 import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.hibernate.metamodel.mapping.EmbeddableMappingType;
@@ -29,24 +30,27 @@ record Attribute(EntityMappingType owner, List<AttributeMapping> steps) {
     /** All associations and collections of the type and its subclasses. */
     static List<Attribute> of(EntityMappingType type) {
         List<Attribute> found = new ArrayList<>();
-        type.forEachAttributeMapping(mapping -> collect(type, List.of(mapping), found));
+        type.forEachAttributeMapping(mapping -> new Attribute(type, List.of(mapping)).collect(found));
         for (EntityMappingType subtype : type.getSubMappingTypes()) {
-            subtype.visitDeclaredAttributeMappings(mapping -> collect(subtype, List.of(mapping), found));
+            subtype.visitDeclaredAttributeMappings(mapping -> new Attribute(subtype, List.of(mapping)).collect(found));
         }
         return found;
     }
 
-    private static void collect(EntityMappingType owner, List<AttributeMapping> steps, List<Attribute> found) {
-        AttributeMapping mapping = steps.get(steps.size() - 1);
+    private void collect(List<Attribute> found) {
+        AttributeMapping mapping = mapping();
         if (mapping instanceof PluralAttributeMapping || mapping instanceof EntityAssociationMapping) {
-            found.add(new Attribute(owner, steps));
+            found.add(this);
         } else if (mapping instanceof EmbeddableValuedModelPart embedded && !embedded.isVirtual()) {
-            embedded.getEmbeddableTypeDescriptor().forEachAttributeMapping(inner -> {
-                List<AttributeMapping> longer = new ArrayList<>(steps);
-                longer.add(inner);
-                collect(owner, longer, found);
-            });
+            embedded.getEmbeddableTypeDescriptor()
+                    .forEachAttributeMapping(inner -> then(inner).collect(found));
         }
+    }
+
+    /** An attribute of this one's embeddable. */
+    Attribute then(AttributeMapping inner) {
+        return new Attribute(
+                owner, Stream.concat(steps.stream(), Stream.of(inner)).toList());
     }
 
     AttributeMapping mapping() {

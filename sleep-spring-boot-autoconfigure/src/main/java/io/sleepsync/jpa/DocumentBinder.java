@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.metamodel.mapping.EntityMappingType;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.DeserializationConfig;
 import tools.jackson.databind.DeserializationFeature;
@@ -21,6 +22,7 @@ import tools.jackson.databind.introspect.ClassIntrospector;
 import tools.jackson.databind.introspect.POJOPropertyBuilder;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.databind.util.NameTransformer;
 
 /**
  * Binds a document to an entity, a record or a DTO, by the rules of the app's mapper. An association given as an id
@@ -70,6 +72,19 @@ public final class DocumentBinder {
         return bean.findProperties().stream()
                 .filter(property -> property.couldSerialize() && !ignored.contains(property.getName()))
                 .toList();
+    }
+
+    /** How the fields of a property are renamed as they join its holder's; null if it is not unwrapped. */
+    @Nullable
+    NameTransformer unwrapping(BeanPropertyDefinition property) {
+        var config = mapper.serializationConfig();
+        return config.getAnnotationIntrospector().findUnwrappingNameTransformer(config, property.getAccessor());
+    }
+
+    /** An empty collection of the kind that the property's setter takes. */
+    Object emptyFor(BeanPropertyDefinition property) {
+        JavaType type = property.getSetter().getParameterType(0);
+        return mapper.readValue(type.isMapLikeType() ? "{}" : "[]", type);
     }
 
     /** The Java names of the properties that an annotation keeps out of this type's JSON. */

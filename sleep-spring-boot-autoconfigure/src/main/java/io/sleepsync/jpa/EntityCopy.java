@@ -56,12 +56,14 @@ final class EntityCopy implements Copy {
     @Override
     public Collection<Map<Document, String>> orphans(List<Document> documents) {
         Map<Document, Object> entities = new HashMap<>();
-        for (Incoming incoming : binding.bind(documents)) {
-            if (incoming.entity() != null) {
-                entities.put(incoming.document(), incoming.entity());
-            }
-        }
         try (CopySession session = new CopySession(type.getFactory())) {
+            for (Incoming incoming : binding.bind(documents)) {
+                Object entity = incoming.entity();
+                if (entity != null) {
+                    planner.writerOf(entity).mirrors().fill(entity, incoming.fields(), session.internals);
+                    entities.put(incoming.document(), entity);
+                }
+            }
             return Orphans.among(entities, type, session);
         }
     }

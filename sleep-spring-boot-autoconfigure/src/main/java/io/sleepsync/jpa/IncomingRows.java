@@ -4,15 +4,22 @@ import io.sleepsync.follow.Copy.Refused;
 import io.sleepsync.follow.Document;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.hibernate.dialect.PostgreSQLDialect;
 import org.hibernate.persister.entity.EntityPersister;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.SingletonSupplier;
+import tools.jackson.databind.JsonNode;
 
 /** Turns a source's documents into entities with the source's ids. */
 final class IncomingRows {
 
-    /** A bound document; a tombstone has no entity. */
-    record Incoming(Document document, Object id, @Nullable Object entity) {}
+    /**
+     * A bound document; a tombstone has no entity.
+     *
+     * @param fields the document as a tree, which few entities need
+     */
+    record Incoming(Document document, Object id, @Nullable Object entity, Supplier<JsonNode> fields) {}
 
     private final EntityPersister type;
     private final IdCodec ids;
@@ -30,7 +37,9 @@ final class IncomingRows {
         for (Document document : documents) {
             try {
                 Object id = parseId(document.id());
-                incoming.add(new Incoming(document, id, document.deleted() ? null : entityOf(document, id)));
+                Object entity = document.deleted() ? null : entityOf(document, id);
+                incoming.add(
+                        new Incoming(document, id, entity, SingletonSupplier.of(() -> read(document, JsonNode.class))));
             } catch (RuntimeException e) {
                 // No row can have an id that does not parse, so its tombstone leaves nothing to do.
                 if (!document.deleted()) {
@@ -53,11 +62,15 @@ final class IncomingRows {
         return id;
     }
 
-    private Object entityOf(Document document, Object id) {
+    private <T> T read(Document document, Class<T> as) {
         if (document.body() == null) {
             throw new IllegalArgumentException("the source sent no document");
         }
-        Object entity = binder.bind(document.body(), type.getMappedClass());
+        return binder.bind(document.body(), as);
+    }
+
+    private Object entityOf(Document document, Object id) {
+        Object entity = read(document, type.getMappedClass());
         Entities.setId(type.getFactory().getMappingMetamodel().getEntityDescriptor(entity.getClass()), entity, id);
         return entity;
     }

@@ -8,6 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.hibernate.metamodel.mapping.EmbeddableValuedModelPart;
+import org.hibernate.metamodel.mapping.PluralAttributeMapping;
 import org.hibernate.persister.entity.EntityPersister;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.introspect.AnnotatedMember;
@@ -32,17 +33,15 @@ final class LocalAttributes {
 
     private record Value(@Nullable Object content) {}
 
-    private final EntityPersister type;
     private final List<Attribute> local = new ArrayList<>();
     private final List<Alias> aliases = new ArrayList<>();
 
     LocalAttributes(EntityPersister type, DocumentBinder binder) {
-        this.type = type;
         List<BeanPropertyDefinition> written = binder.written(type.getMappedClass());
         Set<String> names =
                 written.stream().map(BeanPropertyDefinition::getInternalName).collect(Collectors.toSet());
-        type.forEachAttributeMapping(
-                mapping -> collect(List.of(mapping), !names.contains(mapping.getAttributeName()), binder));
+        type.forEachAttributeMapping(mapping ->
+                collect(new Attribute(type, List.of(mapping)), !names.contains(mapping.getAttributeName()), binder));
         for (BeanPropertyDefinition property : written) {
             String name = property.getInternalName();
             if (property.hasSetter()
@@ -51,22 +50,21 @@ final class LocalAttributes {
                 property.getAccessor().fixAccess(true);
                 property.getSetter().fixAccess(true);
                 aliases.add(new Alias(property.getAccessor(), property.getSetter()));
+                local.removeIf(attribute -> attribute.steps().get(0) instanceof PluralAttributeMapping many
+                        && CollectionSetters.replaces(property, many, type, binder));
             }
         }
     }
 
     /** An embeddable may be written in any way at all, so only what it expressly hides counts there. */
-    private void collect(List<AttributeMapping> steps, boolean isLocal, DocumentBinder binder) {
-        Attribute attribute = new Attribute(type, steps);
+    private void collect(Attribute attribute, boolean isLocal, DocumentBinder binder) {
         if (isLocal) {
             local.add(attribute);
         } else if (attribute.mapping() instanceof EmbeddableValuedModelPart embedded && !embedded.isVirtual()) {
             Set<String> hidden = binder.hidden(embedded.getJavaType().getJavaTypeClass());
             embedded.getEmbeddableTypeDescriptor()
-                    .forEachAttributeMapping(inner -> collect(
-                            Stream.concat(steps.stream(), Stream.of(inner)).toList(),
-                            hidden.contains(inner.getAttributeName()),
-                            binder));
+                    .forEachAttributeMapping(
+                            inner -> collect(attribute.then(inner), hidden.contains(inner.getAttributeName()), binder));
         }
     }
 

@@ -70,13 +70,14 @@ final class RowBatch {
         if (reviving) {
             inserted.stream().filter(row -> SoftDeletedRows.reclaim(row, copy)).forEach(revived::add);
         }
-        List<Row> unfinished = insertRows();
-        unfinished.forEach(row -> row.writer().update(row, session));
+        List<KeyedUpdate> leftOut = new ArrayList<>();
+        insertRows(leftOut);
         for (Row row : updated) {
             if (row.stored() != null && row.writer().differs(row, row.stored(), session)) {
-                row.writer().update(row, session);
+                update(row, row.stored(), leftOut);
             }
         }
+        GuardedColumns.write(leftOut, session);
         replaceCollections();
         deleteRows();
         session.getJdbcCoordinator().executeBatch();
@@ -98,23 +99,35 @@ final class RowBatch {
         }
     }
 
-    /** Returns the rows that went in without a reference to a later one. */
-    private List<Row> insertRows() {
+    /** A row goes in without its references to later ones, and is then completed. */
+    private void insertRows(List<KeyedUpdate> leftOut) {
         Set<String> later = idsOf(inserted);
         List<Row> unfinished = new ArrayList<>();
         for (Row row : inserted) {
             later.remove(ids.format(row.id()));
             Row partial = row.writer().without(row, reference -> refersTo(reference, later));
+            GuardedColumns guarded = row.writer().guarded();
             if (revived.contains(row)) {
                 row.writer().update(partial == null ? row : partial, session);
+                leftOut.addAll(guarded.afterUpdate(row, null, session));
             } else {
                 row.writer().insert(partial == null ? row : partial, session);
+                leftOut.addAll(guarded.afterInsert(row, session));
+                if (partial != null) {
+                    leftOut.addAll(guarded.afterUpdate(row, partial.state(), session));
+                }
             }
             if (partial != null) {
                 unfinished.add(row);
             }
         }
-        return unfinished;
+        unfinished.forEach(row -> row.writer().update(row, session));
+    }
+
+    private void update(Row row, Object stored, List<KeyedUpdate> leftOut) {
+        RowWriter writer = row.writer();
+        writer.update(row, session);
+        leftOut.addAll(writer.guarded().afterUpdate(row, writer.persister().getValues(stored), session));
     }
 
     private void replaceCollections() {
@@ -127,12 +140,14 @@ final class RowBatch {
 
     private void deleteRows() {
         Set<String> going = idsOf(deleted);
+        List<KeyedUpdate> leftOut = new ArrayList<>();
         for (Row row : deleted) {
             Row loose = row.writer().without(row, reference -> refersTo(reference, going));
             if (loose != null) {
-                row.writer().update(loose, session);
+                update(loose, row.entity(), leftOut);
             }
         }
+        GuardedColumns.write(leftOut, session);
         deleted.forEach(row -> row.writer().delete(row, session));
     }
 

@@ -33,7 +33,7 @@ final class RowPlanner {
             batch.makeWay(asStored(incoming.id(), stored));
             whole(batch, incoming, null);
         } else {
-            Row row = writerOf(entity).prepare(incoming.id(), entity, stored, batch.session());
+            Row row = writerOf(entity).prepare(incoming, entity, stored, batch.session());
             if (!keepNewer || !row.writer().isOlder(row)) {
                 batch.put(row);
             }
@@ -47,7 +47,7 @@ final class RowPlanner {
         if (entity == null && stored != null) {
             row = asStored(incoming.id(), stored);
         } else if (entity != null && stored == null) {
-            row = writerOf(entity).prepare(incoming.id(), entity, null, batch.session());
+            row = writerOf(entity).prepare(incoming, entity, null, batch.session());
         }
         Row loose = row == null ? null : row.writer().without(row, reference -> true);
         if (loose != null) {
@@ -57,10 +57,10 @@ final class RowPlanner {
 
     private Row asStored(Object id, Object stored) {
         RowWriter writer = writerOf(stored);
-        return new Row(writer, id, stored, writer.persister().getValues(stored), stored);
+        return new Row(writer, id, stored, writer.persister().getValues(stored), stored, null);
     }
 
-    private RowWriter writerOf(Object entity) {
+    RowWriter writerOf(Object entity) {
         return writers.computeIfAbsent(
                 entity.getClass(),
                 type -> new RowWriter(binder.factory().getMappingMetamodel().getEntityDescriptor(type), binder));

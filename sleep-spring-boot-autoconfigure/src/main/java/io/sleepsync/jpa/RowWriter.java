@@ -1,8 +1,10 @@
 package io.sleepsync.jpa;
 
+import io.sleepsync.jpa.IncomingRows.Incoming;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.hibernate.collection.spi.CollectionSemantics;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
@@ -18,6 +20,7 @@ import org.hibernate.persister.entity.mutation.InsertCoordinatorStandard;
 import org.hibernate.persister.entity.mutation.UpdateCoordinator;
 import org.hibernate.persister.entity.mutation.UpdateCoordinatorStandard;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Writes rows of one concrete entity class with exactly the values given. */
 final class RowWriter {
@@ -27,13 +30,15 @@ final class RowWriter {
      *
      * @param state the values of its attributes, in Hibernate's order
      * @param stored the entity as the table has it; null for a new row
+     * @param document what it was bound from; null for a row made from the table's own entity
      */
     record Row(
             RowWriter writer,
             Object id,
             Object entity,
             @Nullable Object[] state,
-            @Nullable Object stored) {}
+            @Nullable Object stored,
+            @Nullable Supplier<JsonNode> document) {}
 
     private record Generated(AttributeMapping attribute, BeforeExecutionGenerator generator, boolean local) {}
 
@@ -42,6 +47,8 @@ final class RowWriter {
     private final UpdateCoordinator updates;
     private final int versionPosition;
     private final LocalAttributes local;
+    private final MirroredColumns mirrors;
+    private final GuardedColumns guarded;
     private final List<AttributeMapping> compared = new ArrayList<>();
     private final List<Generated> generated = new ArrayList<>();
     private final List<Attribute> cyclic = new ArrayList<>();
@@ -53,6 +60,8 @@ final class RowWriter {
     RowWriter(EntityPersister persister, DocumentBinder binder) {
         this.persister = persister;
         this.local = new LocalAttributes(persister, binder);
+        this.mirrors = new MirroredColumns(persister, binder);
+        this.guarded = new GuardedColumns(persister, binder, mirrors);
         EntityPersister plain = Ungenerated.of(persister);
         // Hibernate's temporal and audited entities have coordinators of their own, which must not be bypassed.
         boolean ordinary = persister.getInsertCoordinator() instanceof InsertCoordinatorStandard;
@@ -84,7 +93,7 @@ final class RowWriter {
         if (attribute.plural() != null) {
             owned.add(attribute);
         }
-        if (local.includes(attribute)) {
+        if (local.includes(attribute) && !mirrors.fills(attribute)) {
             return;
         }
         if (attribute.plural() != null) {
@@ -99,15 +108,24 @@ final class RowWriter {
         return persister;
     }
 
+    MirroredColumns mirrors() {
+        return mirrors;
+    }
+
+    GuardedColumns guarded() {
+        return guarded;
+    }
+
     boolean hasLocalColumns() {
         return local.hasColumns();
     }
 
     /** Completes a bound document with what it cannot carry, and what it leaves to a generator. */
-    Row prepare(Object id, Object entity, @Nullable Object stored, SharedSessionContractImplementor session) {
+    Row prepare(Incoming incoming, Object entity, @Nullable Object stored, SharedSessionContractImplementor session) {
         if (stored != null) {
             local.restore(entity, stored);
         }
+        mirrors.fill(entity, incoming.fields(), session);
         Object[] state = persister.getValues(entity);
         EventType event = stored == null ? EventType.INSERT : EventType.UPDATE;
         for (Generated each : generated) {
@@ -119,7 +137,7 @@ final class RowWriter {
                         : current;
             }
         }
-        return new Row(this, id, entity, state, stored);
+        return new Row(this, incoming.id(), entity, state, stored, incoming.fields());
     }
 
     @Nullable
@@ -156,7 +174,7 @@ final class RowWriter {
                 state[position] = attribute.replacedIn(state[position], null);
             }
         }
-        return state == null ? null : new Row(this, row.id(), row.entity(), state, row.stored());
+        return state == null ? null : new Row(this, row.id(), row.entity(), state, row.stored(), row.document());
     }
 
     void insert(Row row, SharedSessionContractImplementor session) {

@@ -2,8 +2,6 @@ package io.sleepsync.jpa;
 
 import io.sleepsync.follow.Copy.Refused;
 import io.sleepsync.jpa.RowWriter.Row;
-import java.sql.PreparedStatement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.hibernate.Hibernate;
@@ -11,12 +9,9 @@ import org.hibernate.metamodel.mapping.JdbcMapping;
 import org.hibernate.metamodel.mapping.SoftDeleteMapping;
 import org.hibernate.persister.entity.EntityPersister;
 import org.hibernate.sql.ast.tree.expression.ColumnReference;
-import org.jspecify.annotations.Nullable;
 
 /** Rows that a delete left in their table, out of Hibernate's sight. An id that comes back must take its row again. */
 final class SoftDeletedRows {
-
-    private record Parameter(JdbcMapping column, @Nullable Object value) {}
 
     private SoftDeletedRows() {}
 
@@ -28,51 +23,25 @@ final class SoftDeletedRows {
     }
 
     /** Makes a row that lies under this new one's id ready to be updated to it. Returns whether there is one. */
-    @SuppressWarnings("unchecked")
     static boolean reclaim(Row row, CopySession session) {
         EntityPersister type = row.writer().persister();
-        List<String> assignments = new ArrayList<>();
-        List<Parameter> parameters = new ArrayList<>();
+        KeyedUpdate update = new KeyedUpdate(type.getIdentifierTableDetails(), row.id());
         SoftDeleteMapping flag = type.getSoftDeleteMapping();
         if (flag != null) {
             String live = flag.createNonDeletedValueBinding(new ColumnReference((String) null, flag))
                     .getValueExpression()
                     .getFragment();
-            assignments.add(flag.getSelectionExpression() + " = " + Objects.requireNonNullElse(live, "null"));
+            update.set(flag.getSelectionExpression(), Objects.requireNonNullElse(live, "null"));
         }
         if (type.isVersioned()) {
             JdbcMapping version = type.getVersionMapping().getJdbcMapping();
-            assignments.add(type.getVersionMapping().getSelectionExpression() + " = ?");
-            parameters.add(new Parameter(
-                    version, version.convertToRelationalValue(row.writer().versionOf(row))));
+            update.set(
+                    type.getVersionMapping().getSelectionExpression(),
+                    "?",
+                    version,
+                    version.convertToRelationalValue(row.writer().versionOf(row)));
         }
-        List<String> conditions = new ArrayList<>();
-        type.getIdentifierTableDetails()
-                .getKeyDetails()
-                .breakDownKeyJdbcValues(
-                        row.id(),
-                        (value, column) -> {
-                            conditions.add(column.getColumnName() + " = ?");
-                            parameters.add(new Parameter(column.getJdbcMapping(), value));
-                            if (assignments.isEmpty()) {
-                                assignments.add(column.getColumnName() + " = " + column.getColumnName());
-                            }
-                        },
-                        session.internals);
-        String sql = "update " + type.getIdentifierTableDetails().getTableName() + " set "
-                + String.join(", ", assignments) + " where " + String.join(" and ", conditions);
-        return session.stateless.doReturningWork(connection -> {
-            try (PreparedStatement statement = connection.prepareStatement(sql)) {
-                for (int i = 0; i < parameters.size(); i++) {
-                    Parameter parameter = parameters.get(i);
-                    parameter
-                            .column()
-                            .getJdbcValueBinder()
-                            .bind(statement, parameter.value(), i + 1, session.internals);
-                }
-                return statement.executeUpdate() > 0;
-            }
-        });
+        return KeyedUpdate.run(List.of(update), session.internals).isEmpty();
     }
 
     /** An update changes neither a row's class nor a flag that the entity does not map. */

@@ -65,6 +65,38 @@ class AwkwardTargetsTest {
 
         private boolean isActive;
 
+        @ElementCollection
+        private Set<String> nicknameSet = new HashSet<>();
+
+        @ElementCollection
+        private Map<String, Integer> scoreMap = new HashMap<>();
+
+        @ElementCollection
+        private Set<String> bookmarks = new HashSet<>();
+
+        public Set<String> getNicknames() {
+            return nicknameSet;
+        }
+
+        public void setNicknames(Set<String> nicknames) {
+            nicknameSet = nicknames;
+        }
+
+        public Map<String, Integer> getScores() {
+            return Map.copyOf(scoreMap);
+        }
+
+        public void setScores(Map<String, Integer> scores) {
+            scoreMap.clear();
+            scoreMap.putAll(scores);
+        }
+
+        public List<String> getFavourites() {
+            return List.copyOf(bookmarks);
+        }
+
+        public void setFavourites(List<String> ignored) {}
+
         public boolean isActive() {
             return isActive;
         }
@@ -211,6 +243,18 @@ class AwkwardTargetsTest {
             app.jdbc().update("update person set note = 'N', geocode = 'G', door_code = 'D' where id = 2");
             feeds.get("person").put(2, "{'active':false,'contact':{'street':'Low'}}");
             awaitRows(row, "Low0NGD");
+        }
+
+        @Test
+        void aCollectionIsWrittenIfASetterOfAnyNameFillsIt() {
+            String elements = "select nickname_set from person_nickname_set"
+                    + " union all select concat(score_map_key, score_map) from person_score_map"
+                    + " union all select bookmarks from person_bookmarks";
+            feeds.get("person").put(6, "{'nicknames':['Al'],'scores':{'golf':3}}");
+            awaitRows(elements, "Al", "golf3");
+            app.jdbc().update("insert into person_bookmarks (person_id, bookmarks) values (6, 'ours')");
+            feeds.get("person").put(6, "{'nicknames':[],'scores':{'chess':1},'favourites':[]}");
+            awaitRows(elements, "chess1", "ours");
         }
 
         @Test

@@ -1,0 +1,105 @@
+package io.sleepsync.jpa;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.metamodel.mapping.AttributeMapping;
+import org.hibernate.metamodel.mapping.BasicValuedModelPart;
+import org.hibernate.metamodel.mapping.EntityMappingType;
+import org.hibernate.metamodel.mapping.JdbcMapping;
+import org.hibernate.metamodel.mapping.SelectableMapping;
+import org.hibernate.metamodel.mapping.internal.ToOneAttributeMapping;
+import org.hibernate.persister.entity.EntityPersister;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Columns that an entity maps twice, as an association {@code owner} and a read-only {@code ownerId} do. A document
+ * often has only the attribute that Hibernate does not write.
+ */
+final class MirroredColumns {
+
+    private record Mapped(
+            Attribute attribute,
+            SelectableMapping column,
+            @Nullable DocumentField field) {
+
+        boolean isWritten() {
+            return column.isInsertable() || column.isUpdateable();
+        }
+
+        boolean sharesColumnWith(Mapped other) {
+            return column.getContainingTableExpression().equals(other.column.getContainingTableExpression())
+                    && column.getSelectionExpression().equalsIgnoreCase(other.column.getSelectionExpression());
+        }
+
+        boolean isIn(Supplier<JsonNode> document) {
+            return field != null && field.isIn(document.get());
+        }
+    }
+
+    private record Pair(Mapped written, Mapped mirror) {}
+
+    private final List<Pair> pairs = new ArrayList<>();
+
+    MirroredColumns(EntityPersister type, DocumentBinder binder) {
+        List<Mapped> all = new ArrayList<>();
+        type.forEachAttributeMapping(mapping -> {
+            Attribute attribute = new Attribute(type, List.of(mapping));
+            if (isOneColumn(attribute)) {
+                all.add(new Mapped(attribute, mapping.getSelectable(0), DocumentField.of(attribute, binder)));
+            }
+        });
+        for (Mapped mirror : all) {
+            if (!mirror.isWritten() && mirror.field() != null) {
+                all.stream()
+                        .filter(other -> other.isWritten() && other.sharesColumnWith(mirror))
+                        .forEach(written -> pairs.add(new Pair(written, mirror)));
+            }
+        }
+    }
+
+    private static boolean isOneColumn(Attribute attribute) {
+        return attribute.mapping() instanceof ToOneAttributeMapping toOne
+                ? !attribute.isInverse()
+                        && toOne.getEntityMappingType().getIdentifierMapping() instanceof BasicValuedModelPart
+                : attribute.mapping() instanceof BasicValuedModelPart;
+    }
+
+    /** Whether a mirror can give the attribute its value. */
+    boolean fills(Attribute attribute) {
+        return pairs.stream().anyMatch(pair -> pair.written().attribute().mapping() == attribute.mapping());
+    }
+
+    /** Whether a mirror in the document gives the attribute its value. */
+    boolean fills(Attribute attribute, Supplier<JsonNode> document) {
+        return pairs.stream()
+                .anyMatch(pair -> pair.written().attribute().mapping() == attribute.mapping()
+                        && pair.mirror().isIn(document));
+    }
+
+    /** Sets the written attributes that the document lacks from the mirrors that it has. */
+    void fill(Object entity, Supplier<JsonNode> document, SharedSessionContractImplementor session) {
+        for (Pair pair : pairs) {
+            if (pair.mirror().isIn(document) && !pair.written().isIn(document)) {
+                AttributeMapping mirror = pair.mirror().attribute().mapping();
+                mirror.decompose(
+                        mirror.getValue(entity),
+                        (index, value, column) -> pair.written()
+                                .attribute()
+                                .mapping()
+                                .setValue(entity, value == null ? null : read(pair.written(), value, session)),
+                        session);
+            }
+        }
+    }
+
+    /** What the attribute is when its column has this value. */
+    private static Object read(Mapped mapped, Object value, SharedSessionContractImplementor session) {
+        JdbcMapping type = mapped.column().getJdbcMapping();
+        Object own = type.convertToDomainValue(type.getJdbcJavaType().wrap(value, session));
+        EntityMappingType target = mapped.attribute().target();
+        return target == null ? own : Entities.withIdOnly(target, own);
+    }
+}
