@@ -5,6 +5,7 @@ import java.util.Map;
 import org.hibernate.metamodel.mapping.PluralAttributeMapping;
 import org.hibernate.persister.collection.CollectionPersister;
 import org.hibernate.persister.entity.EntityPersister;
+import tools.jackson.databind.JavaType;
 import tools.jackson.databind.introspect.BeanPropertyDefinition;
 
 /** Finds out, on a spare instance, which collection a setter of another name stands for. */
@@ -12,11 +13,13 @@ final class CollectionSetters {
 
     private CollectionSetters() {}
 
-    /** Whether setting the property to no elements empties the collection. */
+    /** Whether the setter takes the collection's kind of elements, and empties it when given none. */
     @SuppressWarnings("unchecked")
     static boolean replaces(
             BeanPropertyDefinition property, PluralAttributeMapping many, EntityPersister type, DocumentBinder binder) {
-        if (!property.getSetter().getParameterType(0).isContainerType()) {
+        JavaType given = property.getSetter().getParameterType(0);
+        Class<?> element = many.getElementDescriptor().getJavaType().getJavaTypeClass();
+        if (!given.isContainerType() || !given.getContentType().hasRawClass(element)) {
             return false;
         }
         CollectionPersister table = many.getCollectionDescriptor();

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.introspect.BeanPropertyDefinition;
 import tools.jackson.databind.util.NameTransformer;
@@ -22,7 +23,7 @@ record DocumentField(List<String> names) {
         NameTransformer renaming = NameTransformer.NOP;
         for (AttributeMapping step : attribute.steps()) {
             BeanPropertyDefinition property = binder.written(holder).stream()
-                    .filter(each -> each.getInternalName().equals(step.getAttributeName()))
+                    .filter(each -> isNamedAfter(each.getInternalName(), step.getAttributeName()))
                     .findAny()
                     .orElse(null);
             if (property == null) {
@@ -37,6 +38,11 @@ record DocumentField(List<String> names) {
             holder = step.getJavaType().getJavaTypeClass();
         }
         return new DocumentField(names);
+    }
+
+    /** The getter of a boolean {@code isActive} makes the property {@code active}. */
+    private static boolean isNamedAfter(String property, String attribute) {
+        return attribute.equals(property) || attribute.equals("is" + StringUtils.capitalize(property));
     }
 
     /** An embeddable that is null has all its fields. */

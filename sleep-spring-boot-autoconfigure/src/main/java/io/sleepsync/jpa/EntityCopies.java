@@ -9,6 +9,7 @@ import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.generator.internal.TenantIdGeneration;
 import org.hibernate.metamodel.mapping.EntityAssociationMapping;
 import org.hibernate.persister.entity.EntityPersister;
+import org.hibernate.property.access.internal.PropertyAccessStrategyBackRefImpl;
 
 /** Makes replication targets of the app's entities. */
 public final class EntityCopies {
@@ -41,6 +42,11 @@ public final class EntityCopies {
         persister.forEachAttributeMapping(attribute -> {
             if (attribute.getGenerator() instanceof TenantIdGeneration) {
                 throw new IllegalArgumentException("An entity with a @TenantId cannot be a target.");
+            }
+            if (attribute.getPropertyAccess().getPropertyAccessStrategy() instanceof PropertyAccessStrategyBackRefImpl
+                    && attribute.getSelectable(0).isInsertable()) {
+                throw new IllegalArgumentException("Its rows can only be inserted through a @OneToMany whose join"
+                        + " column is not nullable. Let a @ManyToOne in this entity write that column.");
             }
         });
         for (Attribute attribute : Attribute.of(persister)) {

@@ -25,8 +25,8 @@ final class EntityCopy implements Copy {
 
     private static final Log log = LogFactory.getLog(EntityCopy.class);
 
-    /** Bad data, a violated constraint, a trigger's objection, an oversized key, an id that must be generated. */
-    private static final String REFUSING_STATES = "(22|23|P0|54|428C9).*";
+    /** Bad data, a violated constraint, a trigger's objection, an oversized key, a value for a generated column. */
+    private static final String REFUSING_STATES = "(22|23|P0|54|428C9|90154).*";
 
     private static final String FOREIGN_KEY_STATES = "23503|23506";
     private static final String DUPLICATE_KEY = "23505";

@@ -96,17 +96,25 @@ final class GuardedColumns {
         return null;
     }
 
-    /** What the row's insert left out. Columns that its document lacks keep the database's defaults. */
-    List<KeyedUpdate> afterInsert(Row row, SharedSessionContractImplementor session) {
-        if (notInserted.isEmpty()) {
-            return List.of();
-        }
+    boolean areLeftOutOfInserts() {
+        return !notInserted.isEmpty();
+    }
+
+    /**
+     * What the row's insert left out. Columns that its document lacks keep the database's defaults, and so do those
+     * that are right already, which may be computed ones that take no value.
+     *
+     * @param stored the entity as the insert left it; null if a restriction hides it
+     */
+    List<KeyedUpdate> afterInsert(Row row, @Nullable Object stored, SharedSessionContractImplementor session) {
         Updates updates = new Updates(row);
         for (Guarded each : notInserted) {
-            if (updates.documentHas(each)) {
-                // Not the value that a generator gave: at the source, the insert left that out too.
-                boolean sent = each.attribute().get(row.entity()) != null;
-                updates.add(each, cells(each, sent ? each.attribute().in(row.state()) : null, session));
+            // Not the value that a generator gave: at the source, the insert left that out too.
+            boolean sent = each.attribute().get(row.entity()) != null;
+            List<Cell> wanted = cells(each, sent ? each.attribute().in(row.state()) : null, session);
+            if ((stored == null || differ(wanted, cells(each, each.attribute().get(stored), session)))
+                    && updates.documentHas(each)) {
+                updates.add(each, wanted);
             }
         }
         return updates.list();
@@ -186,7 +194,7 @@ final class GuardedColumns {
             for (Cell cell : cells) {
                 SelectableMapping column = cell.column();
                 TableDetails table = guarded.tables().get(column.getSelectionExpression());
-                if (table != null) {
+                if (table != null && (cell.value() != null || column.isNullable())) {
                     byTable.computeIfAbsent(table, key -> new KeyedUpdate(key, row.id()))
                             .set(
                                     column.getSelectionExpression(),

@@ -36,12 +36,14 @@ final class LocalAttributes {
     private final List<Attribute> local = new ArrayList<>();
     private final List<Alias> aliases = new ArrayList<>();
 
-    LocalAttributes(EntityPersister type, DocumentBinder binder) {
+    LocalAttributes(EntityPersister type, DocumentBinder binder, MirroredColumns mirrors) {
         List<BeanPropertyDefinition> written = binder.written(type.getMappedClass());
         Set<String> names =
                 written.stream().map(BeanPropertyDefinition::getInternalName).collect(Collectors.toSet());
         type.forEachAttributeMapping(mapping ->
                 collect(new Attribute(type, List.of(mapping)), !names.contains(mapping.getAttributeName()), binder));
+        local.removeIf(mirrors::fills);
+        Set<String> hidden = binder.hidden(type.getMappedClass());
         for (BeanPropertyDefinition property : written) {
             String name = property.getInternalName();
             if (property.hasSetter()
@@ -51,6 +53,7 @@ final class LocalAttributes {
                 property.getSetter().fixAccess(true);
                 aliases.add(new Alias(property.getAccessor(), property.getSetter()));
                 local.removeIf(attribute -> attribute.steps().get(0) instanceof PluralAttributeMapping many
+                        && !hidden.contains(many.getAttributeName())
                         && CollectionSetters.replaces(property, many, type, binder));
             }
         }

@@ -11,6 +11,7 @@ import org.hibernate.metamodel.mapping.JdbcMapping;
 import org.hibernate.metamodel.mapping.SelectableMapping;
 import org.hibernate.metamodel.mapping.internal.ToOneAttributeMapping;
 import org.hibernate.persister.entity.EntityPersister;
+import org.hibernate.type.descriptor.java.JavaType;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -84,22 +85,31 @@ final class MirroredColumns {
         for (Pair pair : pairs) {
             if (pair.mirror().isIn(document) && !pair.written().isIn(document)) {
                 AttributeMapping mirror = pair.mirror().attribute().mapping();
+                AttributeMapping written = pair.written().attribute().mapping();
                 mirror.decompose(
                         mirror.getValue(entity),
-                        (index, value, column) -> pair.written()
-                                .attribute()
-                                .mapping()
-                                .setValue(entity, value == null ? null : read(pair.written(), value, session)),
+                        (index, value, column) -> {
+                            // A mirror's setter may have set the other attribute instead.
+                            if (value != null) {
+                                written.setValue(entity, convert(value, pair, session));
+                            }
+                        },
                         session);
             }
         }
     }
 
-    /** What the attribute is when its column has this value. */
-    private static Object read(Mapped mapped, Object value, SharedSessionContractImplementor session) {
-        JdbcMapping type = mapped.column().getJdbcMapping();
-        Object own = type.convertToDomainValue(type.getJdbcJavaType().wrap(value, session));
-        EntityMappingType target = mapped.attribute().target();
+    /** What the written attribute is when its mirror gives JDBC this value. */
+    @SuppressWarnings("unchecked")
+    private static Object convert(Object value, Pair pair, SharedSessionContractImplementor session) {
+        JdbcMapping type = pair.written().column().getJdbcMapping();
+        var mirrorType =
+                (JavaType<Object>) pair.mirror().column().getJdbcMapping().getJdbcJavaType();
+        Object own = type.convertToDomainValue(
+                value instanceof Enum<?>
+                        ? mirrorType.unwrap(value, type.getJdbcJavaType().getJavaTypeClass(), session)
+                        : type.getJdbcJavaType().wrap(value, session));
+        EntityMappingType target = pair.written().attribute().target();
         return target == null ? own : Entities.withIdOnly(target, own);
     }
 }

@@ -13,6 +13,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.hibernate.Cache;
+import org.hibernate.Hibernate;
 import org.hibernate.collection.spi.PersistentCollection;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.metamodel.mapping.EntityMappingType;
@@ -103,6 +104,7 @@ final class RowBatch {
     private void insertRows(List<KeyedUpdate> leftOut) {
         Set<String> later = idsOf(inserted);
         List<Row> unfinished = new ArrayList<>();
+        List<Row> withDefaults = new ArrayList<>();
         for (Row row : inserted) {
             later.remove(ids.format(row.id()));
             Row partial = row.writer().without(row, reference -> refersTo(reference, later));
@@ -112,7 +114,9 @@ final class RowBatch {
                 leftOut.addAll(guarded.afterUpdate(row, null, session));
             } else {
                 row.writer().insert(partial == null ? row : partial, session);
-                leftOut.addAll(guarded.afterInsert(row, session));
+                if (guarded.areLeftOutOfInserts()) {
+                    withDefaults.add(row);
+                }
                 if (partial != null) {
                     leftOut.addAll(guarded.afterUpdate(row, partial.state(), session));
                 }
@@ -122,6 +126,14 @@ final class RowBatch {
             }
         }
         unfinished.forEach(row -> row.writer().update(row, session));
+        if (!withDefaults.isEmpty()) {
+            session.getJdbcCoordinator().executeBatch();
+            List<?> stored = copy.load(root, withDefaults.stream().map(Row::id).toList());
+            for (int i = 0; i < stored.size(); i++) {
+                Row row = withDefaults.get(i);
+                leftOut.addAll(row.writer().guarded().afterInsert(row, Hibernate.unproxy(stored.get(i)), session));
+            }
+        }
     }
 
     private void update(Row row, Object stored, List<KeyedUpdate> leftOut) {
@@ -142,7 +154,9 @@ final class RowBatch {
         Set<String> going = idsOf(deleted);
         List<KeyedUpdate> leftOut = new ArrayList<>();
         for (Row row : deleted) {
-            Row loose = row.writer().without(row, reference -> refersTo(reference, going));
+            Set<String> itself = idsOf(List.of(row));
+            Row loose =
+                    row.writer().without(row, reference -> refersTo(reference, going) && !refersTo(reference, itself));
             if (loose != null) {
                 update(loose, row.entity(), leftOut);
             }

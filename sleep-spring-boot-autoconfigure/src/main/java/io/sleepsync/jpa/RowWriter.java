@@ -59,8 +59,8 @@ final class RowWriter {
 
     RowWriter(EntityPersister persister, DocumentBinder binder) {
         this.persister = persister;
-        this.local = new LocalAttributes(persister, binder);
         this.mirrors = new MirroredColumns(persister, binder);
+        this.local = new LocalAttributes(persister, binder, mirrors);
         this.guarded = new GuardedColumns(persister, binder, mirrors);
         EntityPersister plain = Ungenerated.of(persister);
         // Hibernate's temporal and audited entities have coordinators of their own, which must not be bypassed.
@@ -93,7 +93,7 @@ final class RowWriter {
         if (attribute.plural() != null) {
             owned.add(attribute);
         }
-        if (local.includes(attribute) && !mirrors.fills(attribute)) {
+        if (local.includes(attribute)) {
             return;
         }
         if (attribute.plural() != null) {

@@ -13,6 +13,7 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import jakarta.persistence.Inheritance;
 import jakarta.persistence.InheritanceType;
+import jakarta.persistence.ManyToMany;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.Version;
 import java.sql.Connection;
@@ -73,6 +74,31 @@ class AwkwardTargetsTest {
 
         @ElementCollection
         private Set<String> bookmarks = new HashSet<>();
+
+        @ElementCollection
+        @JsonIgnore
+        public Set<String> labels = new HashSet<>();
+
+        @ManyToMany
+        private Set<Person> friends = new HashSet<>();
+
+        public List<String> getPublicLabels() {
+            return labels.stream().filter(label -> !label.startsWith("_")).toList();
+        }
+
+        public void setPublicLabels(List<String> given) {
+            labels.removeAll(getPublicLabels());
+            labels.addAll(given);
+        }
+
+        public List<Long> getFriendIds() {
+            return friends.stream().map(friend -> friend.id).toList();
+        }
+
+        public void setFriendIds(List<Long> ids) {
+            friends.clear();
+            ids.forEach(unused -> friends.add(new Person()));
+        }
 
         public Set<String> getNicknames() {
             return nicknameSet;
@@ -249,12 +275,13 @@ class AwkwardTargetsTest {
         void aCollectionIsWrittenIfASetterOfAnyNameFillsIt() {
             String elements = "select nickname_set from person_nickname_set"
                     + " union all select concat(score_map_key, score_map) from person_score_map"
-                    + " union all select bookmarks from person_bookmarks";
-            feeds.get("person").put(6, "{'nicknames':['Al'],'scores':{'golf':3}}");
+                    + " union all select bookmarks from person_bookmarks union all select labels from person_labels";
+            feeds.get("person").put(6, "{'nicknames':['Al'],'scores':{'golf':3},'friendIds':[9]}");
             awaitRows(elements, "Al", "golf3");
             app.jdbc().update("insert into person_bookmarks (person_id, bookmarks) values (6, 'ours')");
-            feeds.get("person").put(6, "{'nicknames':[],'scores':{'chess':1},'favourites':[]}");
-            awaitRows(elements, "chess1", "ours");
+            app.jdbc().update("insert into person_labels (person_id, labels) values (6, '_ours')");
+            feeds.get("person").put(6, "{'nicknames':[],'scores':{'chess':1},'favourites':[],'publicLabels':[]}");
+            awaitRows(elements, "chess1", "ours", "_ours");
         }
 
         @Test

@@ -1,6 +1,8 @@
 package io.sleepsync.follow;
 
-import static io.sleepsync.follow.Patience.eventually;
+import static io.sleepsync.follow.Replicas.awaitRows;
+import static io.sleepsync.follow.Replicas.copy;
+import static io.sleepsync.follow.Replicas.following;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
@@ -17,13 +19,13 @@ import jakarta.persistence.EmbeddedId;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
-import jakarta.persistence.FetchType;
 import jakarta.persistence.Id;
 import jakarta.persistence.Inheritance;
 import jakarta.persistence.InheritanceType;
 import jakarta.persistence.JoinColumn;
 import jakarta.persistence.ManyToOne;
 import jakarta.persistence.SecondaryTable;
+import jakarta.persistence.Version;
 import java.io.Serializable;
 import java.time.DayOfWeek;
 import java.time.Instant;
@@ -39,7 +41,7 @@ import org.hibernate.annotations.UpdateTimestamp;
 import org.hibernate.type.SqlTypes;
 import org.hibernate.type.YesNoConverter;
 
-/** Columns that the app may only insert, only update or only read. A copy gets rows at any age, and must write them. */
+/** Columns that the app may only insert, or only update. A copy gets rows at any age, and must write both. */
 class GuardedColumnsTest {
 
     @Embeddable
@@ -135,33 +137,40 @@ class GuardedColumnsTest {
         public byte[] code;
     }
 
-    @Entity(name = "Task")
-    public static class Task {
+    @Entity(name = "Vote")
+    public static class Vote {
         @Id
         public long id;
 
-        @ManyToOne(fetch = FetchType.LAZY)
-        @JoinColumn(name = "parent_id")
-        @JsonIgnore
-        public Task parent;
+        @Version
+        @Column(insertable = false)
+        @ColumnDefault("0")
+        public Long version;
 
-        @Column(name = "parent_id", insertable = false, updatable = false)
-        public Integer parentId;
+        public int weight;
 
-        @Column(name = "origin_id", updatable = false)
-        @JsonIgnore
-        public Long originId;
+        @Column(insertable = false)
+        public Integer doubled;
 
-        @ManyToOne
-        @JoinColumn(name = "origin_id", insertable = false, updatable = false)
-        public Task origin;
+        @Column(insertable = false, nullable = false)
+        @ColumnDefault("'new'")
+        public String status;
 
         @ManyToOne
-        @JoinColumn(name = "next_id")
-        public Task next;
+        @JoinColumn(updatable = false)
+        public Vote root;
 
-        @Column(name = "next_id", insertable = false, updatable = false)
-        public Long nextId;
+        @Column(insertable = false)
+        @ColumnDefault("true")
+        private boolean isActive;
+
+        public boolean isActive() {
+            return isActive;
+        }
+
+        public void setActive(boolean active) {
+            isActive = active;
+        }
     }
 
     @Entity(name = "Draft")
@@ -288,18 +297,21 @@ class GuardedColumnsTest {
     }
 
     @OnBothDatabases
-    void aColumnThatIsMappedTwiceIsWrittenFromWhicheverTheDocumentHas(Db db) {
-        String rows = "select concat(id, ':p', parent_id, 'o', origin_id, 'n', next_id) from task";
+    void aSchemaThatIsStricterThanTheMappingTakesWhatFitsIt(Db db) {
+        String rows = "select concat_ws(' ', id, version, doubled, status) from vote where not is_active";
         try (FakeFeed feed = new FakeFeed();
-                TestApp app = copy(db, feed, Task.class)) {
-            feed.atomically(() -> feed.put(1, "{'parentId':2}").put(2, "{'parentId':1,'origin':1,'nextId':1}"));
-            awaitRows(app, rows, "1:p2on", "2:p1o1n1");
-            feed.put(1, "{'next':2,'nextId':1}").put(2, "{'parentId':null,'origin':2}");
-            awaitRows(app, rows, "1:p2on2", "2:po2n");
-            feed.put(3, "{'parentId':4}");
-            awaitRows(app, "select doc_id from sleep_set_aside", "3");
-            feed.put(4, "{}");
-            awaitRows(app, rows + " where id = 3", "3:p4on");
+                TestApp app = copy(db, feed, Vote.class)) {
+            app.jdbc().execute("alter table vote alter column root_id set not null");
+            app.jdbc().execute("alter table vote drop column doubled");
+            app.jdbc()
+                    .execute("alter table vote add column doubled int generated always as (weight * 2)"
+                            + (db == Db.H2 ? "" : " stored"));
+            feed.put(1, "{'root':1,'weight':2,'doubled':5}");
+            feed.put(2, "{'root':2,'weight':2,'doubled':4,'version':null,'status':null,'active':false}");
+            awaitRows(app, rows, "2 0 4 new");
+            awaitRows(app, "select doc_id from sleep_set_aside", "1");
+            feed.delete(2);
+            awaitRows(app, rows);
         }
     }
 
@@ -342,23 +354,5 @@ class GuardedColumnsTest {
             feed.put(1, "{'isbn':'123'}");
             awaitRows(app, "select doc_id from sleep_set_aside where reason like '%book_extra%isbn%'", "1");
         }
-    }
-
-    private static TestApp copy(Db db, FakeFeed feed, Class<?> target, Class<?>... others) {
-        return following(TestApp.on(db).with(others), feed, target).start();
-    }
-
-    private static TestApp.Builder following(TestApp.Builder app, FakeFeed feed, Class<?> target) {
-        String name = target.getSimpleName();
-        return app.with(target)
-                .properties(
-                        "sleep.replications." + name + ".source=" + feed.url(),
-                        "sleep.replications." + name + ".target=" + name);
-    }
-
-    private static void awaitRows(TestApp app, String query, String... expected) {
-        eventually(() -> assertThat(app.jdbc().queryForList(query, String.class))
-                .as(() -> query + app.jdbc().queryForList("select reason from sleep_set_aside"))
-                .containsExactlyInAnyOrder(expected));
     }
 }
