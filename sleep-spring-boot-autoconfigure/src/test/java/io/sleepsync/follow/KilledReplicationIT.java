@@ -11,8 +11,11 @@ import io.sleepsync.testing.Db;
 import io.sleepsync.testing.TestApp;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.Random;
-import org.junit.jupiter.api.io.TempDir;
+import org.h2.tools.Server;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -21,14 +24,28 @@ class KilledReplicationIT {
 
     private static final String READY = "following";
 
+    /** H2 must outlive the follower: a file that H2 had open in a kill can come back with rows locked for good. */
+    private static Server h2;
+
+    @BeforeAll
+    static void startH2() throws SQLException {
+        h2 = Server.createTcpServer("-tcpPort", "0", "-ifNotExists").start();
+    }
+
+    @AfterAll
+    static void stopH2() {
+        h2.stop();
+    }
+
     @ParameterizedTest
     @EnumSource(Db.class)
-    void endsEqualToTheSource(Db db, @TempDir Path directory) throws Exception {
-        Db.Instance copy =
-                db == Db.H2 ? new Db.Instance(db, "jdbc:h2:" + directory.resolve("copy"), "sa") : db.create();
+    void endsEqualToTheSource(Db db) throws Exception {
+        Db.Instance own = db.create();
+        String served = own.url().replace("jdbc:h2:", "jdbc:h2:tcp://localhost:" + h2.getPort() + "/");
+        Db.Instance copy = new Db.Instance(db, served, own.user());
         Random random = new Random(6);
         try (TestApp source = kennel(db).start()) {
-            // Creates the tables, which H2 could otherwise lose half of in the first kill.
+            // Creates the tables, for the follower's first statement.
             kennel(copy).withoutWeb().start().close();
             for (int kill = 0; kill < 4; kill++) {
                 String marker = "Before kill " + kill;
@@ -78,13 +95,15 @@ class KilledReplicationIT {
         public static void main(String[] arguments) throws IOException {
             Db.Instance copy = new Db.Instance(Db.valueOf(arguments[0]), arguments[1], arguments[2]);
             copy.outside().update("update sleep_follower set lease_until = current_timestamp");
-            TestApp app = following(kennel(copy), arguments[3]).withoutWeb().start();
-            // Only a follower that is at work is worth killing.
-            eventually(() -> assertThat(app.jdbc().queryForList("select name from dog", String.class))
-                    .contains(arguments[4]));
-            System.out.println(READY);
-            // Its input ends with the test's JVM, at the latest.
-            System.in.readAllBytes();
+            try (TestApp app =
+                    following(kennel(copy), arguments[3]).withoutWeb().start()) {
+                // Only a follower that is at work is worth killing.
+                eventually(() -> assertThat(app.jdbc().queryForList("select name from dog", String.class))
+                        .contains(arguments[4]));
+                System.out.println(READY);
+                // Its input ends with the test's JVM, at the latest.
+                System.in.readAllBytes();
+            }
         }
     }
 }
