@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.generator.Generator;
@@ -123,10 +124,10 @@ final class GuardedColumns {
     /**
      * What the row's update left out. Columns that its document lacks keep their values.
      *
-     * @param before the values in the table; null if the row is to be like a new one
+     * @param before gives an attribute's value in the table; null if the row is to be like a new one
      */
     List<KeyedUpdate> afterUpdate(
-            Row row, @Nullable Object @Nullable [] before, SharedSessionContractImplementor session) {
+            Row row, @Nullable Function<Attribute, @Nullable Object> before, SharedSessionContractImplementor session) {
         if (notUpdated.isEmpty()) {
             return List.of();
         }
@@ -134,7 +135,7 @@ final class GuardedColumns {
         for (Guarded each : notUpdated) {
             List<Cell> wanted = cells(each, each.attribute().in(row.state()), session);
             if (before == null
-                    || (differ(wanted, cells(each, each.attribute().in(before), session))
+                    || (differ(wanted, cells(each, before.apply(each.attribute()), session))
                             && updates.documentHas(each))) {
                 updates.add(each, wanted);
             }

@@ -21,10 +21,7 @@ import tools.jackson.databind.JsonNode;
  */
 final class MirroredColumns {
 
-    private record Mapped(
-            Attribute attribute,
-            SelectableMapping column,
-            @Nullable DocumentField field) {
+    private record Mapped(Attribute attribute, SelectableMapping column) {
 
         boolean isWritten() {
             return column.isInsertable() || column.isUpdateable();
@@ -34,13 +31,15 @@ final class MirroredColumns {
             return column.getContainingTableExpression().equals(other.column.getContainingTableExpression())
                     && column.getSelectionExpression().equalsIgnoreCase(other.column.getSelectionExpression());
         }
-
-        boolean isIn(Supplier<JsonNode> document) {
-            return field != null && field.isIn(document.get());
-        }
     }
 
-    private record Pair(Mapped written, Mapped mirror) {}
+    private record Pair(
+            Mapped written, @Nullable DocumentField writtenField, Mapped mirror, DocumentField mirrorField) {
+
+        boolean onlyMirrorIsIn(JsonNode document) {
+            return mirrorField.isIn(document) && (writtenField == null || !writtenField.isIn(document));
+        }
+    }
 
     private final List<Pair> pairs = new ArrayList<>();
 
@@ -49,14 +48,16 @@ final class MirroredColumns {
         type.forEachAttributeMapping(mapping -> {
             Attribute attribute = new Attribute(type, List.of(mapping));
             if (isOneColumn(attribute)) {
-                all.add(new Mapped(attribute, mapping.getSelectable(0), DocumentField.of(attribute, binder)));
+                all.add(new Mapped(attribute, mapping.getSelectable(0)));
             }
         });
         for (Mapped mirror : all) {
-            if (!mirror.isWritten() && mirror.field() != null) {
+            DocumentField field = mirror.isWritten() ? null : DocumentField.of(mirror.attribute(), binder);
+            if (field != null) {
                 all.stream()
                         .filter(other -> other.isWritten() && other.sharesColumnWith(mirror))
-                        .forEach(written -> pairs.add(new Pair(written, mirror)));
+                        .forEach(written -> pairs.add(
+                                new Pair(written, DocumentField.of(written.attribute(), binder), mirror, field)));
             }
         }
     }
@@ -77,13 +78,13 @@ final class MirroredColumns {
     boolean fills(Attribute attribute, Supplier<JsonNode> document) {
         return pairs.stream()
                 .anyMatch(pair -> pair.written().attribute().mapping() == attribute.mapping()
-                        && pair.mirror().isIn(document));
+                        && pair.mirrorField().isIn(document.get()));
     }
 
     /** Sets the written attributes that the document lacks from the mirrors that it has. */
     void fill(Object entity, Supplier<JsonNode> document, SharedSessionContractImplementor session) {
         for (Pair pair : pairs) {
-            if (pair.mirror().isIn(document) && !pair.written().isIn(document)) {
+            if (pair.onlyMirrorIsIn(document.get())) {
                 AttributeMapping mirror = pair.mirror().attribute().mapping();
                 AttributeMapping written = pair.written().attribute().mapping();
                 mirror.decompose(

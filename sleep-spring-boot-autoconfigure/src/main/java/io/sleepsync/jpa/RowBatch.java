@@ -73,6 +73,7 @@ final class RowBatch {
         }
         List<KeyedUpdate> leftOut = new ArrayList<>();
         insertRows(leftOut);
+        correctDefaults(leftOut);
         for (Row row : updated) {
             if (row.stored() != null && row.writer().differs(row, row.stored(), session)) {
                 update(row, row.stored(), leftOut);
@@ -104,7 +105,6 @@ final class RowBatch {
     private void insertRows(List<KeyedUpdate> leftOut) {
         Set<String> later = idsOf(inserted);
         List<Row> unfinished = new ArrayList<>();
-        List<Row> withDefaults = new ArrayList<>();
         for (Row row : inserted) {
             later.remove(ids.format(row.id()));
             Row partial = row.writer().without(row, reference -> refersTo(reference, later));
@@ -114,11 +114,8 @@ final class RowBatch {
                 leftOut.addAll(guarded.afterUpdate(row, null, session));
             } else {
                 row.writer().insert(partial == null ? row : partial, session);
-                if (guarded.areLeftOutOfInserts()) {
-                    withDefaults.add(row);
-                }
                 if (partial != null) {
-                    leftOut.addAll(guarded.afterUpdate(row, partial.state(), session));
+                    leftOut.addAll(guarded.afterUpdate(row, attribute -> attribute.in(partial.state()), session));
                 }
             }
             if (partial != null) {
@@ -126,6 +123,13 @@ final class RowBatch {
             }
         }
         unfinished.forEach(row -> row.writer().update(row, session));
+    }
+
+    /** Reads back the new rows whose insert left columns to the database's defaults. */
+    private void correctDefaults(List<KeyedUpdate> leftOut) {
+        List<Row> withDefaults = inserted.stream()
+                .filter(row -> row.writer().guarded().areLeftOutOfInserts() && !revived.contains(row))
+                .toList();
         if (!withDefaults.isEmpty()) {
             session.getJdbcCoordinator().executeBatch();
             List<?> stored = copy.load(root, withDefaults.stream().map(Row::id).toList());
@@ -139,7 +143,7 @@ final class RowBatch {
     private void update(Row row, Object stored, List<KeyedUpdate> leftOut) {
         RowWriter writer = row.writer();
         writer.update(row, session);
-        leftOut.addAll(writer.guarded().afterUpdate(row, writer.persister().getValues(stored), session));
+        leftOut.addAll(writer.guarded().afterUpdate(row, attribute -> attribute.get(stored), session));
     }
 
     private void replaceCollections() {
@@ -154,9 +158,9 @@ final class RowBatch {
         Set<String> going = idsOf(deleted);
         List<KeyedUpdate> leftOut = new ArrayList<>();
         for (Row row : deleted) {
-            Set<String> itself = idsOf(List.of(row));
-            Row loose =
-                    row.writer().without(row, reference -> refersTo(reference, going) && !refersTo(reference, itself));
+            // A reference to the row itself goes with it.
+            Row loose = row.writer()
+                    .without(row, reference -> refersTo(reference, going) && !refersTo(reference, idsOf(List.of(row))));
             if (loose != null) {
                 update(loose, row.entity(), leftOut);
             }

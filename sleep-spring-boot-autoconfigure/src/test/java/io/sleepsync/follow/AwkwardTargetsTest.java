@@ -1,6 +1,5 @@
 package io.sleepsync.follow;
 
-import static io.sleepsync.follow.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
@@ -324,11 +323,7 @@ class AwkwardTargetsTest {
         }
 
         void awaitRows(String query, String... expected) {
-            eventually(() -> assertThat(app.jdbc().queryForList(query, String.class))
-                    .as(() -> query
-                            + app.bean(Followers.class).statuses()
-                            + app.jdbc().queryForList("select reason from sleep_set_aside"))
-                    .containsExactlyInAnyOrder(expected));
+            Replicas.awaitRows(app, query, expected);
         }
     }
 

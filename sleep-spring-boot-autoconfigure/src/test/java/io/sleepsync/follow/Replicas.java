@@ -25,7 +25,9 @@ final class Replicas {
 
     static void awaitRows(TestApp app, String query, String... expected) {
         eventually(() -> assertThat(app.jdbc().queryForList(query, String.class))
-                .as(() -> query + app.jdbc().queryForList("select reason from sleep_set_aside"))
+                .as(() -> query
+                        + app.bean(Followers.class).statuses()
+                        + app.jdbc().queryForList("select reason from sleep_set_aside"))
                 .containsExactlyInAnyOrder(expected));
     }
 }
